@@ -1,0 +1,20 @@
+/** Bounds on what one request may carry. docs/limits.md lists them for users. */
+export const LIMITS = {
+  /** The variables of one start, job result or update, once encoded. */
+  variablesBytesMax: 4 * 1024 * 1024,
+  /** Lists and objects inside one another. */
+  valueDepthMax: 64,
+  numberDigitsMax: 4096,
+  /** As in IEEE decimal128, which FEEL's numbers follow. */
+  numberExponentMax: 6144,
+  /** Job types, worker names, idempotency keys, business ids and the like. */
+  nameLengthMax: 256,
+  /** Longer failure messages are cut, not refused. */
+  errorMessageLengthMax: 10_000,
+  /** One REST body or WebSocket frame. */
+  requestBytesMax: 16 * 1024 * 1024,
+  modelBytesMax: 4 * 1024 * 1024,
+  filesPerDeploymentMax: 100,
+  /** Time-outs, back-offs and timers: a hundred years. */
+  delayMsMax: 100 * 366 * 86_400_000,
+} as const;

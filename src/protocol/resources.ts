@@ -1,0 +1,153 @@
+// What reads and searches return. The shapes are those of Camunda 8.9's REST API, in the library too.
+// Keys are decimal strings and dates are ISO 8601 in UTC.
+import type { Variables } from './values.js';
+
+export interface DeployedProcess {
+  processDefinitionId: string;
+  processDefinitionVersion: number;
+  processDefinitionKey: string;
+  resourceName: string;
+  tenantId: string;
+}
+
+export interface Deployment {
+  deploymentKey: string;
+  tenantId: string;
+  deployments: {
+    processDefinition: DeployedProcess | null;
+    decisionDefinition: null;
+    decisionRequirements: null;
+    form: null;
+    resource: null;
+  }[];
+}
+
+/** A file to deploy. Bytes are decoded as their XML declaration or byte order mark says. */
+export interface Resource {
+  name: string;
+  content: string | Uint8Array;
+}
+
+interface OfInstance {
+  processInstanceKey: string;
+  rootProcessInstanceKey: string | null;
+  tenantId: string;
+}
+
+interface OfDefinition {
+  processDefinitionId: string;
+  processDefinitionKey: string;
+}
+
+export type InstanceState = 'ACTIVE' | 'COMPLETED' | 'TERMINATED';
+
+export interface ProcessInstance extends OfInstance, OfDefinition {
+  processDefinitionName: string | null;
+  processDefinitionVersion: number;
+  processDefinitionVersionTag: string | null;
+  state: InstanceState;
+  hasIncident: boolean;
+  startDate: string;
+  endDate: string | null;
+  parentProcessInstanceKey: string | null;
+  parentElementInstanceKey: string | null;
+  businessId: string | null;
+  tags: string[];
+}
+
+export type JobState =
+  'CREATED' | 'COMPLETED' | 'FAILED' | 'RETRIES_UPDATED' | 'TIMED_OUT' | 'CANCELED' | 'ERROR_THROWN';
+
+export interface JobRecord extends OfInstance, OfDefinition {
+  jobKey: string;
+  type: string;
+  state: JobState;
+  kind: 'BPMN_ELEMENT';
+  listenerEventType: 'UNSPECIFIED';
+  elementId: string;
+  elementInstanceKey: string;
+  customHeaders: Record<string, string>;
+  retries: number;
+  worker: string;
+  deadline: string | null;
+  creationTime: string;
+  lastUpdateTime: string;
+  endTime: string | null;
+  errorCode: string | null;
+  errorMessage: string | null;
+  hasFailedWithRetriesLeft: boolean;
+  isDenied: boolean | null;
+  deniedReason: string | null;
+}
+
+export interface VariableRecord extends OfInstance {
+  variableKey: string;
+  scopeKey: string;
+  name: string;
+  /** JSON text. */
+  value: string;
+  isTruncated: boolean;
+}
+
+export type IncidentType =
+  | 'JOB_NO_RETRIES'
+  | 'CONDITION_ERROR'
+  | 'EXTRACT_VALUE_ERROR'
+  | 'IO_MAPPING_ERROR'
+  | 'UNHANDLED_ERROR_EVENT'
+  | 'UNKNOWN';
+
+export interface Incident extends OfInstance, OfDefinition {
+  incidentKey: string;
+  state: 'ACTIVE' | 'RESOLVED';
+  errorType: IncidentType;
+  errorMessage: string;
+  elementId: string;
+  elementInstanceKey: string;
+  jobKey: string | null;
+  creationTime: string;
+}
+
+/** One event of an instance's history. docs/library.md lists the types and their details. */
+export interface HistoryEntry {
+  type: string;
+  time: string;
+  /** The element, job, timer or incident that the event is about. */
+  key: string;
+  elementId: string;
+  details: Variables;
+}
+
+/** A job as a worker receives it. */
+export interface ActivatedJob {
+  key: string;
+  type: string;
+  /** Counts the times this job has been handed out, from 1. */
+  attempt: number;
+  /** Tries left, this one included. */
+  retries: number;
+  /** When the lease ends and the job may be handed out again, in epoch milliseconds. */
+  deadline: number;
+  variables: Variables;
+  customHeaders: Readonly<Record<string, string>>;
+  elementId: string;
+  elementInstanceKey: string;
+  processInstanceKey: string;
+  processDefinitionId: string;
+  processDefinitionKey: string;
+  processDefinitionVersion: number;
+  tenantId: string;
+}
+
+export interface StartedInstance {
+  key: string;
+  processDefinitionId: string;
+  processDefinitionKey: string;
+  processDefinitionVersion: number;
+  /** True when the idempotency key had already started this instance. */
+  duplicate: boolean;
+}
+
+export interface FinishedInstance extends StartedInstance {
+  variables: Variables;
+}

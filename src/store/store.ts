@@ -1,0 +1,131 @@
+import type { Kysely } from 'kysely';
+import type { Logger } from '../protocol/index.js';
+import type { IncidentTable, InstanceTable, Tables, WaitTable } from './tables.js';
+
+export interface StoreOptions {
+  /** A folder for SQLite. Give this or `databaseUrl`. */
+  data?: string;
+  databaseUrl?: string;
+  /** Used only when the store is created. Default 24. */
+  partitionCount?: number;
+  logger?: Logger;
+}
+
+/** The right to write to a partition. Every write shows it, and fails whole if the epoch has moved on. */
+export interface Claim {
+  readonly partition: number;
+  readonly epoch: number;
+}
+
+export interface JournalEntry extends Claim {
+  /** Rises by one with each entry of a partition. */
+  readonly position: number;
+  readonly records: Uint8Array;
+}
+
+export interface RecoveredPartition {
+  /** The last checkpoint's position and state: 0 and undefined before the first. */
+  readonly position: number;
+  readonly state: Uint8Array | undefined;
+  /** The entries after it, in order. */
+  readonly journal: { readonly position: number; readonly records: Uint8Array }[];
+}
+
+export interface InstanceWrite {
+  /** Only `definition_key`, `process_id`, `state`, `has_incident`, `end_time` and `wake_at` ever change. */
+  readonly row: InstanceTable;
+  /** Numbers this piece of history. Chunk 0 comes with the instance's first write, and creates its row. */
+  readonly chunk: number;
+  readonly history: Uint8Array;
+  /** The state after this chunk, which replaces an earlier snapshot. It is dropped when the instance ends. */
+  readonly snapshot: Uint8Array | undefined;
+  /** Replaces the instance's earlier waits. */
+  readonly waits: readonly Pick<WaitTable, 'kind' | 'name'>[];
+}
+
+export interface StartKey {
+  readonly tenant: string;
+  readonly processId: string;
+  readonly key: string;
+}
+
+export interface StartKeyRow extends StartKey {
+  readonly instanceId: number;
+  readonly definitionKey: number;
+  readonly expiresAt: number;
+}
+
+export interface Checkpoint extends Claim {
+  /** Journal entries up to here are removed. */
+  readonly position: number;
+  readonly state: Uint8Array;
+  readonly instances: readonly InstanceWrite[];
+  /** Each replaces any row with its key, and appears once. */
+  readonly incidents: readonly IncidentTable[];
+  /** Each replaces any row with its key, which can only be an expired one, and appears once. */
+  readonly startKeys: readonly StartKeyRow[];
+  readonly keyBlocks: readonly { readonly block: number; readonly instanceId: number }[];
+}
+
+export interface StoredInstance {
+  readonly id: number;
+  readonly chunkCount: number;
+  readonly snapshot: Uint8Array | undefined;
+  /** In order: the chunks after the snapshot, or all of them if there is none. */
+  readonly chunks: Uint8Array[];
+}
+
+/** A place in the order of instances by `wake_at`, then id. */
+export interface Wake {
+  readonly wakeAt: number;
+  readonly id: number;
+}
+
+/** Thrown by a write whose claim is out of date. Nothing of that write was stored. */
+export class FencedError extends Error {
+  override readonly name = 'FencedError';
+}
+
+/** Every write is on disk when its promise resolves. If it rejects, it may still have happened. */
+export interface Store {
+  readonly kind: 'sqlite' | 'postgres';
+  /** Random, and fixed when the store was created. */
+  readonly id: string;
+  readonly partitionCount: number;
+
+  /** For reads. Sees every write that has resolved, and delays none. */
+  readonly reads: Kysely<Tables>;
+  /** For the features' own writes, which run one at a time across all nodes. Keep them short. */
+  transaction<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T>;
+
+  /**
+   * Leases every partition to this node under a new epoch, or none if another node's lease still holds.
+   * When it resolves, no write under an earlier epoch can commit any more.
+   */
+  claim(nodeId: string, leaseMs: number): Promise<Claim[]>;
+  /** False if the node has been replaced, and must claim again. */
+  renew(nodeId: string, leaseMs: number): Promise<boolean>;
+  release(nodeId: string): Promise<void>;
+  recover(partition: number): Promise<RecoveredPartition>;
+
+  /** One transaction. A partition may have several entries. The bytes are not changed before it settles. */
+  append(entries: readonly JournalEntry[]): Promise<void>;
+  /** One transaction, which may run while later entries are appended. */
+  checkpoint(checkpoints: readonly Checkpoint[]): Promise<void>;
+
+  /** Each as one checkpoint left it, in any order, leaving out unknown ids. `whole` ignores snapshots. */
+  loadInstances(ids: readonly number[], options?: { whole: boolean }): Promise<StoredInstance[]>;
+  /** The instance that took a further block of keys. */
+  findKeyBlock(block: number): Promise<number | undefined>;
+  /** In the order asked. Expired rows are returned until they are purged. */
+  findStartKeys(keys: readonly StartKey[]): Promise<(StartKeyRow | undefined)[]>;
+  /** Removes at most `limit` rows that expired by `now`, and says how many. */
+  purgeStartKeys(now: number, limit: number): Promise<number>;
+  /** Ids of instances with this wait, rising from `afterId`. */
+  findWaiting(wait: Omit<WaitTable, 'instance_id'>, afterId: number, limit: number): Promise<number[]>;
+  /** The next instances that have a `wake_at`, due or not. */
+  findWakes(after: Wake, limit: number): Promise<Wake[]>;
+
+  /** Waits for work in progress. Nothing of the store then keeps the process alive. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
+
+// A `*.stores.test.ts` file runs once on each database; a `*.postgres.test.ts` file needs PostgreSQL.
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...timeouts,
+          name: 'node',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/**/*.postgres.test.ts'],
+          env: { TEST_STORE: 'sqlite' },
+        },
+      },
+      {
+        test: {
+          ...timeouts,
+          name: 'postgres',
+          include: ['test/**/*.stores.test.ts', 'test/**/*.postgres.test.ts'],
+          env: { TEST_STORE: 'postgres' },
+          globalSetup: ['test/support/postgres-setup.ts'],
+        },
+      },
+    ],
+  },
+});

@@ -1,0 +1,137 @@
+// Events as bytes: a code, then each field as a varint. 0 is a missing field, 1 is followed by a value in
+// the typed JSON encoding and a NUL, and anything else is a whole number plus 2.
+import { decode, encode, LIMITS, TidemillError } from '../protocol/index.js';
+
+const MISSING = 0;
+const VALUE = 1;
+const NUMBER_BASE = 2;
+const NUMBER_MAX = Number.MAX_SAFE_INTEGER - NUMBER_BASE;
+const VARINT_BYTES_MAX = 8;
+
+/** A byte buffer that grows by moving, so views of what was written earlier stay valid. */
+export class ByteWriter {
+  bytes: Buffer;
+  length = 0;
+
+  constructor(capacity = 1024) {
+    this.bytes = Buffer.allocUnsafeSlow(capacity);
+  }
+
+  reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const larger = Buffer.allocUnsafeSlow(Math.max(this.bytes.length * 2, this.length + count));
+    this.bytes.copy(larger, 0, 0, this.length);
+    this.bytes = larger;
+  }
+
+  append(source: Uint8Array, start = 0, end = source.length): void {
+    this.reserve(end - start);
+    const { bytes } = this;
+    // Most records are a few dozen bytes, for which making a view costs more than the loop.
+    if (end - start > 96) bytes.set(source.subarray(start, end), this.length);
+    else for (let from = start, to = this.length; from < end;) bytes[to++] = source[from++] as number;
+    this.length += end - start;
+  }
+
+  view(start = 0): Buffer {
+    return this.bytes.subarray(start, this.length);
+  }
+
+  field(value: unknown): void {
+    this.reserve(VARINT_BYTES_MAX);
+    if (value === undefined) {
+      this.bytes[this.length++] = MISSING;
+    } else if (typeof value === 'number' && value >= 0 && value <= NUMBER_MAX && Number.isInteger(value)) {
+      let rest = value + NUMBER_BASE;
+      for (; rest > 127; rest = Math.floor(rest / 128)) this.bytes[this.length++] = (rest & 127) | 128;
+      this.bytes[this.length++] = rest;
+    } else {
+      this.value(value);
+    }
+  }
+
+  private value(value: unknown): void {
+    const text = encode(value);
+    if (text.length * 3 > LIMITS.variablesBytesMax && Buffer.byteLength(text) > LIMITS.variablesBytesMax) {
+      throw new TidemillError(
+        'PAYLOAD_TOO_LARGE',
+        `The variables are larger than ${LIMITS.variablesBytesMax} bytes`,
+      );
+    }
+    this.reserve(text.length * 3 + 2);
+    this.bytes[this.length++] = VALUE;
+    this.length += this.bytes.write(text, this.length);
+    this.bytes[this.length++] = 0;
+  }
+}
+
+type Layouts<E extends { type: string }> = {
+  [Type in E['type']]: readonly [
+    code: number,
+    ...fields: Exclude<keyof Extract<E, { type: Type }>, 'type'>[],
+  ];
+};
+
+interface Layout {
+  readonly type: string;
+  readonly code: number;
+  readonly fields: readonly string[];
+}
+
+export class EventCodec<E extends { type: string }> {
+  private readonly byType = new Map<string, Layout>();
+  private readonly byCode = new Map<number | undefined, Layout>();
+
+  constructor(layouts: Layouts<E>) {
+    for (const [type, [code, ...fields]] of Object.entries(
+      layouts as Record<string, [number, ...string[]]>,
+    )) {
+      if (this.byCode.has(code)) throw new Error(`Event code ${code} is used twice`);
+      const layout = { type, code, fields };
+      this.byType.set(type, layout);
+      this.byCode.set(code, layout);
+    }
+  }
+
+  /** Writes the whole event, or nothing if it throws. */
+  write(writer: ByteWriter, event: E): void {
+    const { code, fields } = this.byType.get(event.type) as Layout;
+    const start = writer.length;
+    writer.reserve(1);
+    writer.bytes[writer.length++] = code;
+    try {
+      for (const name of fields) writer.field(event[name as keyof E]);
+    } catch (error) {
+      writer.length = start;
+      throw error;
+    }
+  }
+
+  /** Appends the events in `source` to `events`. */
+  read(source: Uint8Array, events: E[] = []): E[] {
+    const bytes = Buffer.from(source.buffer, source.byteOffset, source.length);
+    let at = 0;
+    while (at < bytes.length) {
+      const layout = this.byCode.get(bytes[at++]);
+      if (!layout) throw new Error(`Stored events are damaged: code ${String(bytes[at - 1])} is unknown`);
+      const event: Record<string, unknown> = { type: layout.type };
+      for (const name of layout.fields) {
+        let number = 0;
+        for (let scale = 1, byte = 128; byte > 127; scale *= 128) {
+          if (at >= bytes.length) throw new Error('Stored events are damaged: the last one is cut short');
+          byte = bytes[at++] as number;
+          number += (byte & 127) * scale;
+        }
+        if (number === VALUE) {
+          const end = bytes.indexOf(0, at);
+          event[name] = decode(bytes.toString('utf8', at, end));
+          at = end + 1;
+        } else {
+          event[name] = number === MISSING ? undefined : number - NUMBER_BASE;
+        }
+      }
+      events.push(event as E);
+    }
+    return events;
+  }
+}

@@ -1,0 +1,10 @@
+export { apply, definitionKeysOf, type DefinitionLookup, jobSettingsOf } from './apply.js';
+export { ByteWriter, EventCodec } from './event-codec.js';
+export { type Event, EVENT_CODEC } from './events.js';
+export * from './instance-commands.js';
+export * from './job-commands.js';
+export { STEPS_PER_COMMAND_MAX } from './lifecycle.js';
+export { type Host, Run } from './run.js';
+export { readSnapshot, restoreSnapshot, type Snapshot, writeSnapshot } from './snapshot.js';
+export { Incident, Instance, type Item, Job, Timer, Token } from './state.js';
+export { visibleVariables } from './variables.js';

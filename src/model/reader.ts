@@ -1,0 +1,93 @@
+import { compileExpression, type Expression, FeelError } from '../feel/index.js';
+import { isName, LIMITS } from '../protocol/index.js';
+import type { Problem } from './problems.js';
+import type { Setting } from './process.js';
+import { child, children, type XmlNode } from './xml.js';
+
+/** Notes for tools, with no effect on a run. */
+const DESCRIPTIVE = new Set(['zeebe:Properties']);
+
+/** Reads one BPMN element. It remembers which extensions were asked for, so that none is silently skipped. */
+export class Reader {
+  private readonly unread: Set<XmlNode>;
+
+  constructor(
+    readonly node: XmlNode,
+    private readonly problems: Problem[],
+  ) {
+    const extensions = children(child(node, 'extensionElements'), 'values');
+    this.unread = new Set(
+      extensions.filter(({ $type }) => $type.startsWith('zeebe:') && !DESCRIPTIVE.has($type)),
+    );
+  }
+
+  report(code: Problem['code'], message: string): void {
+    this.problems.push({ code, elementId: this.node.id, message });
+  }
+
+  extension(type: string): XmlNode | undefined {
+    const found = [...this.unread].find(({ $type }) => $type === type);
+    if (found) this.unread.delete(found);
+    return found;
+  }
+
+  /** Call last. */
+  reportUnread(): void {
+    for (const { $type } of this.unread) {
+      this.report(
+        'unsupported',
+        `${tagOf($type)} is not supported on ${tagOf(this.node.$type)}, or is given twice`,
+      );
+    }
+  }
+
+  /** Compiles text that must be an expression, with its leading `=`. */
+  expression(source: string, what: string): Expression | undefined {
+    if (!source.startsWith('=')) {
+      this.report(
+        'expression',
+        `${what} must be a FEEL expression starting with '=', but is '${excerpt(source)}'`,
+      );
+      return undefined;
+    }
+    try {
+      return compileExpression(source.slice(1).trim());
+    } catch (error) {
+      if (!(error instanceof FeelError)) throw error;
+      this.report('expression', `${what} '${excerpt(source)}' is not valid FEEL: ${error.message}`);
+      return undefined;
+    }
+  }
+
+  /** An expression, or text that `parse` accepts. `parse` throws with the reason otherwise. */
+  setting<T>(source: string | undefined, what: string, parse: (text: string) => T): Setting<T> | undefined {
+    if (source === undefined) {
+      this.report('invalid', `${what} is missing`);
+      return undefined;
+    }
+    if (source.startsWith('=')) {
+      const expression = this.expression(source, what);
+      return expression && { expression };
+    }
+    try {
+      return { value: parse(source) };
+    } catch (error) {
+      this.report('invalid', `${what} '${excerpt(source)}' ${(error as Error).message}`);
+      return undefined;
+    }
+  }
+}
+
+export function parseName(text: string): string {
+  if (!isName(text)) throw new Error(`must have 1 to ${LIMITS.nameLengthMax} characters`);
+  return text;
+}
+
+/** `bpmn:ServiceTask` as it is written in a file. */
+export function tagOf(type: string): string {
+  return type.replace(/:[A-Z]/, (start) => start.toLowerCase());
+}
+
+export function excerpt(source: string): string {
+  return source.length > 200 ? `${source.slice(0, 200)}…` : source;
+}

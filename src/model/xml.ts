@@ -1,0 +1,92 @@
+// From a file's bytes to a tree of BPMN nodes.
+import { createRequire } from 'node:module';
+import { BpmnModdle } from 'bpmn-moddle';
+import { decodeBuffer } from 'encoding-sniffer';
+import { LIMITS, messageOf, type Resource } from '../protocol/index.js';
+import { ModelError, type Problem } from './problems.js';
+
+/** A parsed element. Which properties it has depends on its `$type`. */
+export interface XmlNode {
+  readonly $type: string;
+  readonly id?: string;
+  readonly name?: string;
+  readonly [property: string]: unknown;
+}
+
+interface Warning {
+  readonly message: string;
+  readonly element?: XmlNode;
+  readonly error?: Error;
+}
+
+export const child = (node: XmlNode | undefined, name: string): XmlNode | undefined =>
+  node?.[name] as XmlNode | undefined;
+
+export const children = (node: XmlNode | undefined, name: string): XmlNode[] =>
+  (node?.[name] as XmlNode[] | undefined) ?? [];
+
+/** An attribute or body, with a blank one counted as missing. */
+export function text(node: XmlNode | undefined, name: string): string | undefined {
+  const value = node?.[name];
+  return typeof value === 'string' && value.trim() !== '' ? value.trim() : undefined;
+}
+
+const moddle = new BpmnModdle({
+  zeebe: createRequire(import.meta.url)('zeebe-bpmn-moddle/resources/zeebe.json') as unknown,
+});
+
+function unreadable(file: string, message: string): ModelError {
+  return new ModelError(file, [{ code: 'unreadable', elementId: undefined, message }]);
+}
+
+/** A resource as text, decoded as its byte order mark or XML declaration says. */
+export function sourceOf({ name, content }: Resource): string {
+  if (Buffer.byteLength(content) > LIMITS.modelBytesMax) {
+    throw unreadable(name, `the file is larger than ${LIMITS.modelBytesMax} bytes`);
+  }
+  const source =
+    typeof content === 'string'
+      ? content.replace(/^\uFEFF/, '').toWellFormed()
+      : decodeBuffer(Buffer.from(content), { defaultEncoding: 'utf-8' });
+  if (source.includes('\0'))
+    throw unreadable(name, 'the file is not text, or is UTF-16 without a byte order mark');
+  return source;
+}
+
+/** The parser counts lines from 0 and spreads its message over several. */
+function readable(message: string): string {
+  const found =
+    /^unparsable content ([^]*?) ?detected\s+line: (\d+)\s+column: \d+\s+nested error: ([^]*)/.exec(message);
+  if (!found) return message.slice(0, 300);
+  const [, content = '', line = '0', cause = ''] = found;
+  const near = content.trim().replace(/\s+/g, ' ').slice(0, 60);
+  return `line ${Number(line) + 1}: ${cause.slice(0, 200)}${near ? `, at ${near}` : ''}`;
+}
+
+/** The parser only warns about what it drops, so all but a few harmless warnings are problems. */
+function matters({ message, element }: Warning): boolean {
+  if (message.startsWith('unsupported document encoding')) return false;
+  return !/^(bpmndi|di|dc):/.test(element?.$type ?? '');
+}
+
+export async function parseBpmn(
+  file: string,
+  source: string,
+): Promise<{ root: XmlNode; problems: Problem[] }> {
+  if (source.trim() === '') throw unreadable(file, 'the file is empty');
+  try {
+    const { rootElement, warnings } = await moddle.fromXML(source);
+    const problems = (warnings as Warning[])
+      .filter(matters)
+      .map((warning): Problem => ({
+        code: 'invalid',
+        elementId: warning.element?.id,
+        message: readable(warning.message),
+      }));
+    return { root: rootElement as XmlNode, problems };
+  } catch (error) {
+    const [first] = (error as { warnings?: Warning[] }).warnings ?? [];
+    const cause = messageOf(error).startsWith('failed to parse document') && first ? first : error;
+    throw unreadable(file, `not a BPMN 2.0 file: ${readable((cause as Warning).message)}`);
+  }
+}

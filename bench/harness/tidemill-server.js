@@ -1,0 +1,19 @@
+import { randomUUID } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { environmentWithout, freePort, startServer } from './children.js';
+
+const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+/** Starts `tidemill serve` with default settings. `credentials` is what `connect` takes. */
+export async function startTidemillServer({ data, databaseUrl }) {
+  const port = await freePort();
+  const credentials = { url: `http://127.0.0.1:${port}`, username: 'admin', password: randomUUID() };
+  const store = databaseUrl ? ['--database-url', databaseUrl] : ['--data', data];
+  // Node's own flags are passed on, so that --cpu-prof profiles the server too.
+  const command = [process.execPath, ...process.execArgv, CLI, 'serve', '--port', String(port), ...store];
+  const server = await startServer('tidemill serve', command, {
+    env: { ...environmentWithout('TIDEMILL_'), TIDEMILL_ADMIN_PASSWORD: credentials.password },
+    isReady: async () => (await fetch(`${credentials.url}/v2/status`)).status === 204,
+  });
+  return { ...server, credentials };
+}

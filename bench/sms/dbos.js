@@ -15,6 +15,9 @@ const OPTIONS = {
   'database-url': { type: 'string', help: 'Use this PostgreSQL database, and keep it. Default a new one.' },
 };
 
+// DBOS's launch trips a deprecation warning in pg, which would clutter the progress.
+process.noDeprecation = true;
+
 await contend(OPTIONS, async (values) => {
   const plan = readPlan(values);
   await installPeers();

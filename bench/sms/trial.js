@@ -13,6 +13,8 @@ export const PHASES = ['lone', 'rate'];
 const WARM_UP_SHARE = 1 / 4;
 const LONE_SHARE = 1 / 6;
 const SWEEP_SHARE = 1 / 6;
+const CLIMB_RATIO = 1.1;
+const DOUBLINGS_MAX = 2;
 const PROGRESS_INTERVAL_MS = 15_000;
 
 export const TRIAL_OPTIONS = {
@@ -61,8 +63,13 @@ class Trial {
     );
 
     // Before the heavy load, whose compaction or vacuum would still be running afterwards.
-    const lone = phases.includes('lone') ? await this.#measureLone() : undefined;
+    let lone = phases.includes('lone') ? await this.#measureLone() : undefined;
     const underLoad = phases.includes('rate') ? await this.#measureUnderLoad() : {};
+    if (lone && underLoad.sweep) {
+      // A peer finishes few instances in the warm-up, so it gets a second try with its code fully compiled.
+      const again = await this.#measureLone();
+      if (again.medianMs < lone.medianMs) lone = again;
+    }
 
     const total = {
       instances: this.#started,
@@ -89,13 +96,21 @@ class Trial {
   }
 
   async #sweep() {
+    const { levels } = this.#contender;
+    const seconds = this.#plan.seconds * SWEEP_SHARE;
     const sweep = [];
-    for (const inFlight of this.#contender.levels) {
-      sweep.push(
-        await measureRate(this.#chargeNext, { inFlight, seconds: this.#plan.seconds * SWEEP_SHARE }),
-      );
+    const tryLevel = async (inFlight) => {
+      sweep.push(await measureRate(this.#chargeNext, { inFlight, seconds }));
       reportRate('sweep', sweep.at(-1));
+    };
+    for (const inFlight of levels) await tryLevel(inFlight);
+    // If the rate is still climbing at the last level, the best may lie beyond it.
+    const stillClimbing = () =>
+      sweep.slice(0, -1).every(({ perSecond }) => sweep.at(-1).perSecond > perSecond * CLIMB_RATIO);
+    while (stillClimbing() && sweep.length < levels.length + DOUBLINGS_MAX) {
+      await tryLevel(sweep.at(-1).inFlight * 2);
     }
+
     const faster = (a, b) => (b.perSecond > a.perSecond ? b : a);
     const best = sweep.reduce(faster);
     const sustained = await this.#sustain(best.inFlight);

@@ -1,0 +1,22 @@
+import type { Batch } from './batch.js';
+import type { Sessions } from './kysely.js';
+import type { LoadDialect, Query } from './loads.js';
+import type { StoreIdentity } from './migrations/migrate.js';
+import type { Store } from './store.js';
+
+/** What differs between the databases. `SqlStore` builds a `Store` on it. */
+export interface Backend extends Pick<Store, 'kind' | 'claim' | 'renew' | 'release' | 'purgeStartKeys'> {
+  readonly identity: StoreIdentity;
+  readonly reads: Sessions;
+  readonly transactions: Sessions;
+  readonly loadDialect: LoadDialect;
+  readonly load: Query;
+  /** Like `checkpoint`, this takes over the batch's buffer, and writes all of it or none. */
+  append(batch: Batch): Promise<void>;
+  checkpoint(batch: Batch): Promise<void>;
+  /** Called once, when no work is in progress. */
+  close(): Promise<void>;
+}
+
+/** A transaction that sends nothing for this long is rolled back. It is below the default lease of 5 s. */
+export const TRANSACTION_IDLE_MS_MAX = 4000;

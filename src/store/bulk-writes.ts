@@ -1,0 +1,195 @@
+// Every statement of the commit path, described once. The packer and both databases' SQL follow from this,
+// so a new column is one line here and one in a migration. The SQLite thread loads this file: import types only.
+import type { Checkpoint, InstanceWrite, JournalEntry, StartKeyRow } from './store.js';
+import type { IncidentTable, InstanceTable, WaitTable } from './tables.js';
+
+export type Column<Row> =
+  | { readonly type: 'integer'; readonly read: (row: Row) => number | null }
+  | { readonly type: 'text'; readonly read: (row: Row) => string | null }
+  | { readonly type: 'bytes'; readonly read: (row: Row) => Uint8Array | null };
+
+export type ColumnType = Column<never>['type'];
+
+export interface BulkWrite<Row> {
+  readonly table: string;
+  /** `delete` matches on its one column. `trim` removes a partition's entries up to a position. */
+  readonly action: 'insert' | 'delete' | 'trim';
+  readonly columns: Readonly<Record<string, Column<Row>>>;
+  /** An insert that meets a row with this key changes it: the columns in `update`, or else all others. */
+  readonly conflict?: { readonly key: readonly string[]; readonly update?: readonly string[] };
+}
+
+/** A longer first chunk goes to the chunk table, because an update rewrites the instance's whole row. */
+export const INLINE_HISTORY_BYTES_MAX = 16 * 1024;
+
+export function isInline(write: InstanceWrite): boolean {
+  return write.chunk === 0 && write.history.length <= INLINE_HISTORY_BYTES_MAX;
+}
+
+const integer = <Row>(read: (row: Row) => number | null): Column<Row> => ({ type: 'integer', read });
+const text = <Row>(read: (row: Row) => string | null): Column<Row> => ({ type: 'text', read });
+const bytes = <Row>(read: (row: Row) => Uint8Array | null): Column<Row> => ({ type: 'bytes', read });
+
+const INSTANCE_COLUMNS: Record<keyof InstanceTable | 'chunk_count' | 'history', Column<InstanceWrite>> = {
+  id: integer(({ row }) => row.id),
+  tenant: text(({ row }) => row.tenant),
+  process_id: text(({ row }) => row.process_id),
+  definition_key: integer(({ row }) => row.definition_key),
+  state: integer(({ row }) => row.state),
+  has_incident: integer(({ row }) => row.has_incident),
+  start_time: integer(({ row }) => row.start_time),
+  end_time: integer(({ row }) => row.end_time),
+  wake_at: integer(({ row }) => row.wake_at),
+  business_id: text(({ row }) => row.business_id),
+  tags: text(({ row }) => row.tags),
+  chunk_count: integer((write) => write.chunk + 1),
+  history: bytes((write) => (isInline(write) ? write.history : null)),
+};
+
+const INSTANCE_COLUMNS_THAT_CHANGE: readonly (keyof typeof INSTANCE_COLUMNS)[] = [
+  'process_id',
+  'definition_key',
+  'state',
+  'has_incident',
+  'end_time',
+  'wake_at',
+  'chunk_count',
+];
+
+const INCIDENT_COLUMNS: Record<keyof IncidentTable, Column<IncidentTable>> = {
+  key: text((row) => row.key),
+  tenant: text((row) => row.tenant),
+  instance_id: integer((row) => row.instance_id),
+  process_id: text((row) => row.process_id),
+  definition_key: integer((row) => row.definition_key),
+  element_id: text((row) => row.element_id),
+  element_key: text((row) => row.element_key),
+  job_key: text((row) => row.job_key),
+  error_type: text((row) => row.error_type),
+  message: text((row) => row.message),
+  creation_time: integer((row) => row.creation_time),
+  resolution_time: integer((row) => row.resolution_time),
+};
+
+/** What each write takes as a row. */
+export interface BulkRows {
+  journal: JournalEntry;
+  journalTrim: Checkpoint;
+  checkpoint: Checkpoint;
+  newInstance: InstanceWrite;
+  changedInstance: InstanceWrite;
+  chunk: InstanceWrite;
+  droppedSnapshot: InstanceWrite;
+  snapshot: InstanceWrite;
+  droppedWaits: InstanceWrite;
+  wait: WaitTable;
+  incident: IncidentTable;
+  startKey: StartKeyRow;
+  keyBlock: Checkpoint['keyBlocks'][number];
+}
+
+export type WriteName = keyof BulkRows;
+
+/** In the order they take effect. */
+export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Name]> } = {
+  journal: {
+    table: 'journal',
+    action: 'insert',
+    columns: {
+      partition_id: integer((entry) => entry.partition),
+      position: integer((entry) => entry.position),
+      records: bytes((entry) => entry.records),
+    },
+  },
+  journalTrim: {
+    table: 'journal',
+    action: 'trim',
+    columns: {
+      partition_id: integer((checkpoint) => checkpoint.partition),
+      position: integer((checkpoint) => checkpoint.position),
+    },
+  },
+  checkpoint: {
+    table: 'checkpoint',
+    action: 'insert',
+    columns: {
+      partition_id: integer((checkpoint) => checkpoint.partition),
+      position: integer((checkpoint) => checkpoint.position),
+      state: bytes((checkpoint) => checkpoint.state),
+    },
+    conflict: { key: ['partition_id'] },
+  },
+  newInstance: { table: 'instance', action: 'insert', columns: INSTANCE_COLUMNS },
+  // An upsert always probes the key. An update would be a join, whose plan can date from an empty table.
+  changedInstance: {
+    table: 'instance',
+    action: 'insert',
+    columns: INSTANCE_COLUMNS,
+    conflict: { key: ['id'], update: INSTANCE_COLUMNS_THAT_CHANGE },
+  },
+  chunk: {
+    table: 'chunk',
+    action: 'insert',
+    columns: {
+      instance_id: integer(({ row }) => row.id),
+      chunk: integer((write) => write.chunk),
+      tenant: text(({ row }) => row.tenant),
+      history: bytes((write) => write.history),
+    },
+  },
+  droppedSnapshot: {
+    table: 'snapshot',
+    action: 'delete',
+    columns: { instance_id: integer(({ row }) => row.id) },
+  },
+  snapshot: {
+    table: 'snapshot',
+    action: 'insert',
+    columns: {
+      instance_id: integer(({ row }) => row.id),
+      tenant: text(({ row }) => row.tenant),
+      chunk: integer((write) => write.chunk),
+      state: bytes((write) => write.snapshot ?? null),
+    },
+    conflict: { key: ['instance_id'] },
+  },
+  droppedWaits: { table: 'wait', action: 'delete', columns: { instance_id: integer(({ row }) => row.id) } },
+  wait: {
+    table: 'wait',
+    action: 'insert',
+    columns: {
+      instance_id: integer((row) => row.instance_id),
+      tenant: text((row) => row.tenant),
+      kind: text((row) => row.kind),
+      name: text((row) => row.name),
+    },
+    conflict: { key: ['name', 'kind', 'tenant', 'instance_id'] },
+  },
+  incident: { table: 'incident', action: 'insert', columns: INCIDENT_COLUMNS, conflict: { key: ['key'] } },
+  startKey: {
+    table: 'start_key',
+    action: 'insert',
+    columns: {
+      tenant: text((row) => row.tenant),
+      process_id: text((row) => row.processId),
+      key: text((row) => row.key),
+      instance_id: integer((row) => row.instanceId),
+      definition_key: integer((row) => row.definitionKey),
+      expires_at: integer((row) => row.expiresAt),
+    },
+    conflict: { key: ['tenant', 'process_id', 'key'] },
+  },
+  keyBlock: {
+    table: 'key_block',
+    action: 'insert',
+    columns: { block: integer((row) => row.block), instance_id: integer((row) => row.instanceId) },
+  },
+};
+
+/** The `on conflict` clause of an insert, which reads the same on both databases. */
+export function conflictClause({ columns, conflict }: BulkWrite<never>): string {
+  if (conflict === undefined) return '';
+  const changed = conflict.update ?? Object.keys(columns).filter((name) => !conflict.key.includes(name));
+  const assignments = changed.map((name) => `${name} = excluded.${name}`).join(', ');
+  return `on conflict (${conflict.key.join(', ')}) do ${assignments === '' ? 'nothing' : `update set ${assignments}`}`;
+}

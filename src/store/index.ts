@@ -1,0 +1,3 @@
+export { openStore } from './open-store.js';
+export * from './store.js';
+export * from './tables.js';

@@ -1,0 +1,190 @@
+import type { SchemaEditor } from './schema-editor.js';
+
+export async function createInitialSchema(schema: SchemaEditor): Promise<void> {
+  await schema.createTable('meta', {
+    schema_version: 'integer',
+    store_id: 'text',
+    partition_count: 'integer',
+  });
+  await createPartitionTables(schema);
+  await createInstanceTable(schema);
+  await createInstanceDetailTables(schema);
+  await createIncidentTable(schema);
+  await createFeatureTables(schema);
+  await fixSqlitePlans(schema);
+}
+
+async function createPartitionTables(schema: SchemaEditor): Promise<void> {
+  await schema.createTable('partition', { id: 'integer', epoch: 'integer', owner: 'text?' }, { key: ['id'] });
+  // Apart from `partition`, whose rows every append locks.
+  await schema.createTable(
+    'checkpoint',
+    { partition_id: 'integer', position: 'integer', state: 'bytes' },
+    { key: ['partition_id'], churns: true },
+  );
+  if (schema.kind === 'sqlite') {
+    // The id is `partition << 53 | position`. With no index beside the table, a small append writes one page.
+    await schema.createTable('journal', { id: 'integer', records: 'bytes' }, { key: ['id'] });
+    return;
+  }
+  await schema.createTable('node', { id: 'text', expiry_time: 'integer' }, { key: ['id'], churns: true });
+  await schema.createTable(
+    'journal',
+    { partition_id: 'integer', position: 'integer', records: 'bytes' },
+    { key: ['partition_id', 'position'], churns: true },
+  );
+  // An entry that fits a page stays in it, and saves the rows and index entries of TOAST.
+  await schema.runOn('postgres', 'alter table journal set (toast_tuple_target = 8160)');
+}
+
+async function createInstanceTable(schema: SchemaEditor): Promise<void> {
+  await schema.createTable(
+    'instance',
+    {
+      id: 'integer',
+      tenant: 'text',
+      process_id: 'text',
+      definition_key: 'integer',
+      state: 'integer',
+      has_incident: 'integer',
+      start_time: 'integer',
+      end_time: 'integer?',
+      wake_at: 'integer?',
+      business_id: 'text?',
+      tags: 'text?',
+      chunk_count: 'integer',
+      // Last, so that SQLite reads the other columns without following overflow pages.
+      history: 'bytes?',
+    },
+    { key: ['id'], sqliteOrder: 'arrival' },
+  );
+  // Not led by the tenant, or a search by tenant alone could take this index and then sort every row.
+  await schema.createIndex('instance', 'process', ['process_id', 'tenant', 'id']);
+  await schema.createIndex('instance', 'start_time', ['start_time']);
+  await schema.createIndex('instance', 'end_time', ['end_time'], { where: 'end_time is not null' });
+  // SQLite uses a partial index only for a query that repeats one of its alternatives.
+  await schema.createIndex('instance', 'state', ['state', 'id'], {
+    where: 'state <> 1 or state = 0 or state = 2',
+  });
+  await schema.createIndex('instance', 'incident', ['has_incident', 'id'], { where: 'has_incident = 1' });
+  await schema.createIndex('instance', 'business_id', ['business_id', 'id'], {
+    where: 'business_id is not null',
+  });
+  await schema.createIndex('instance', 'wake', ['wake_at', 'id'], { where: 'wake_at is not null' });
+}
+
+async function createInstanceDetailTables(schema: SchemaEditor): Promise<void> {
+  await schema.createTable(
+    'chunk',
+    { instance_id: 'integer', chunk: 'integer', tenant: 'text', history: 'bytes' },
+    { key: ['instance_id', 'chunk'], sqliteOrder: 'arrival' },
+  );
+  await schema.createTable(
+    'snapshot',
+    { instance_id: 'integer', tenant: 'text', chunk: 'integer', state: 'bytes' },
+    { key: ['instance_id'], churns: true },
+  );
+  await schema.createTable('key_block', { block: 'integer', instance_id: 'integer' }, { key: ['block'] });
+  await schema.createTable(
+    'wait',
+    { name: 'text', kind: 'text', tenant: 'text', instance_id: 'integer' },
+    { key: ['name', 'kind', 'tenant', 'instance_id'], sqliteOrder: 'key', churns: true },
+  );
+  await schema.createIndex('wait', 'instance', ['instance_id']);
+  await schema.createTable(
+    'start_key',
+    {
+      tenant: 'text',
+      process_id: 'text',
+      key: 'text',
+      instance_id: 'integer',
+      definition_key: 'integer',
+      expires_at: 'integer',
+    },
+    { key: ['tenant', 'process_id', 'key'], sqliteOrder: 'key' },
+  );
+  await schema.createIndex('start_key', 'expiry', ['expires_at']);
+}
+
+async function createIncidentTable(schema: SchemaEditor): Promise<void> {
+  await schema.createTable(
+    'incident',
+    {
+      key: 'text',
+      tenant: 'text',
+      instance_id: 'integer',
+      process_id: 'text',
+      definition_key: 'integer',
+      element_id: 'text',
+      element_key: 'text',
+      job_key: 'text?',
+      error_type: 'text',
+      creation_time: 'integer',
+      resolution_time: 'integer?',
+      message: 'text',
+    },
+    { key: ['key'] },
+  );
+  await schema.createIndex('incident', 'instance', ['instance_id']);
+  await schema.createIndex('incident', 'active', ['tenant', 'key'], { where: 'resolution_time is null' });
+}
+
+async function createFeatureTables(schema: SchemaEditor): Promise<void> {
+  await schema.createTable(
+    'definition',
+    {
+      key: 'integer',
+      tenant: 'text',
+      process_id: 'text',
+      version: 'integer',
+      name: 'text?',
+      version_tag: 'text?',
+      deployment_key: 'integer',
+      deploy_time: 'integer',
+      resource_name: 'text',
+      checksum: 'text',
+      source: 'text',
+    },
+    { key: ['key'] },
+  );
+  await schema.createIndex('definition', 'version', ['tenant', 'process_id', 'version'], { unique: true });
+  await schema.createTable(
+    'account',
+    { username: 'text', tenant: 'text', password_hash: 'text', creation_time: 'integer' },
+    { key: ['username'] },
+  );
+  await schema.createTable(
+    'token',
+    {
+      id: 'text',
+      tenant: 'text',
+      username: 'text',
+      name: 'text',
+      secret_hash: 'text',
+      creation_time: 'integer',
+      expiry_time: 'integer?',
+    },
+    { key: ['id'] },
+  );
+  await schema.createIndex('token', 'secret', ['secret_hash'], { unique: true });
+}
+
+// Without statistics SQLite prefers the index with the most matching columns, so a search for a process's
+// active instances would read all its finished ones. ANALYZE would hold the writer, so state a typical shape:
+// each figure is the rows in the index, then the rows per value of each longer prefix.
+async function fixSqlitePlans(schema: SchemaEditor): Promise<void> {
+  await schema.runOn('sqlite', 'analyze meta');
+  await schema.runOn(
+    'sqlite',
+    `insert into sqlite_stat1 (tbl, idx, stat) values
+       ('instance', 'instance_pkey', '10000000 1'),
+       ('instance', 'instance_process', '10000000 1000000 1000000 1'),
+       ('instance', 'instance_start_time', '10000000 10'),
+       ('instance', 'instance_end_time', '10000000 10'),
+       ('instance', 'instance_state', '20000 10000 1'),
+       ('instance', 'instance_incident', '1000 1000 1'),
+       ('instance', 'instance_business_id', '1000000 2 1'),
+       ('instance', 'instance_wake', '10000 2 1')`,
+  );
+  await schema.runOn('sqlite', 'analyze sqlite_schema');
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { type Kysely, sql } from 'kysely';
+import { TidemillError } from '../../protocol/index.js';
+import { createKysely, type Sessions } from '../kysely.js';
+import type { Store } from '../store.js';
+import { createInitialSchema } from './001-initial.js';
+import { SchemaEditor } from './schema-editor.js';
+
+export interface StoreIdentity {
+  readonly id: string;
+  readonly partitionCount: number;
+}
+
+interface MetaTable {
+  schema_version: number;
+  store_id: string;
+  partition_count: number;
+}
+
+interface SetupTables {
+  meta: MetaTable;
+  partition: { id: number; epoch: number };
+}
+
+/** A store's schema version is the number of these that it has run. */
+const MIGRATIONS: readonly ((schema: SchemaEditor) => Promise<void>)[] = [createInitialSchema];
+
+/** Brings the schema up to date in one transaction. `sessions` must run such transactions one at a time. */
+export function migrate(
+  kind: Store['kind'],
+  sessions: Sessions,
+  partitionCount: number,
+): Promise<StoreIdentity> {
+  return createKysely<SetupTables>(kind, sessions)
+    .transaction()
+    .execute(async (db) => {
+      const found = await readMeta(db, kind);
+      const version = found?.schema_version ?? 0;
+      if (version > MIGRATIONS.length) {
+        throw new TidemillError(
+          'INVALID_STATE',
+          `The store has schema version ${version}, and this Tidemill knows only versions up to ` +
+            `${MIGRATIONS.length}. Upgrade Tidemill; the store was not changed`,
+        );
+      }
+      if (found === undefined && kind === 'postgres') await createNamespace(db);
+      for (const migration of MIGRATIONS.slice(version)) await migration(new SchemaEditor(db, kind));
+      const meta = found ?? (await initialise(db, partitionCount));
+      if (version < MIGRATIONS.length) {
+        await db.updateTable('meta').set({ schema_version: MIGRATIONS.length }).execute();
+      }
+      return { id: meta.store_id, partitionCount: meta.partition_count };
+    });
+}
+
+async function readMeta(db: Kysely<SetupTables>, kind: Store['kind']): Promise<MetaTable | undefined> {
+  const findTable =
+    kind === 'sqlite'
+      ? sql`select 1 from sqlite_schema where name = 'meta'`
+      : sql`select 1 from pg_tables where schemaname = 'tidemill' and tablename = 'meta'`;
+  if ((await findTable.execute(db)).rows.length === 0) return undefined;
+  return db.selectFrom('meta').selectAll().executeTakeFirstOrThrow();
+}
+
+// `if not exists` would need the right to create schemas even where an administrator has made this one.
+async function createNamespace(db: Kysely<SetupTables>): Promise<void> {
+  const { rows } = await sql`select 1 from pg_namespace where nspname = 'tidemill'`.execute(db);
+  if (rows.length === 0) await db.schema.createSchema('tidemill').execute();
+}
+
+async function initialise(db: Kysely<SetupTables>, partitionCount: number): Promise<MetaTable> {
+  const meta: MetaTable = { schema_version: 0, store_id: randomUUID(), partition_count: partitionCount };
+  const partitions = Array.from({ length: partitionCount }, (_, id) => ({ id, epoch: 0 }));
+  await db.insertInto('meta').values(meta).execute();
+  await db.insertInto('partition').values(partitions).execute();
+  return meta;
+}

@@ -1,0 +1,186 @@
+// A throwaway PostgreSQL cluster on loopback, with default settings, for tests and benchmarks.
+import { execFile, execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import {
+  chownSync,
+  closeSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+} from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import pg from 'pg';
+
+const DEBIAN_ROOT = '/usr/lib/postgresql';
+const START_MS_MAX = 60_000;
+const STOP_SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT' };
+
+// Outlives this process to clean up: its input closes however this process ends.
+const WATCHDOG = `
+  trap '' INT TERM HUP
+  read -r _
+  if [ -f "$1/data/postmaster.pid" ]; then "$2/pg_ctl" stop --pgdata "$1/data" --mode immediate; fi
+  rm -rf "$1"`;
+
+/**
+ * @returns {Promise<{
+ *   url: string,
+ *   createDatabase(): Promise<string>,
+ *   restart(options: { mode: 'fast' | 'immediate' }): Promise<void>,
+ *   stop(): Promise<void>,
+ * }>}
+ */
+export async function startPostgres() {
+  const binaries = findBinaries();
+  const user = findUser();
+  const folder = mkdtempSync(join(tmpdir(), 'tidemill-postgres-'));
+  if (user.uid !== undefined) chownSync(folder, user.uid, user.gid);
+  const cluster = { binaries, folder, port: await freePort(), processOptions: { ...user, cwd: folder } };
+  const url = `postgres://postgres@127.0.0.1:${cluster.port}/postgres`;
+  const cleanUp = startWatchdog(cluster);
+  let halt;
+  try {
+    await promisify(execFile)(
+      join(binaries, 'initdb'),
+      ['--pgdata=data', '--username=postgres', '--auth=trust', '--encoding=UTF8', '--locale=C', '--no-sync'],
+      cluster.processOptions,
+    );
+    halt = await startServer(cluster, url);
+  } catch (error) {
+    await cleanUp();
+    throw error;
+  }
+  return {
+    url,
+    createDatabase: () => createDatabase(url),
+    async restart({ mode }) {
+      await halt(mode);
+      halt = await startServer(cluster, url);
+    },
+    async stop() {
+      await halt('immediate');
+      await cleanUp();
+    },
+  };
+}
+
+/** Makes an empty database on the server at `serverUrl`, and returns its URL. */
+export async function createDatabase(serverUrl) {
+  const url = new URL(serverUrl);
+  url.pathname = `/test_${randomBytes(8).toString('hex')}`;
+  await runSql(serverUrl, `create database ${url.pathname.slice(1)}`);
+  return url.href;
+}
+
+/** Runs SQL on a connection of its own, and returns the rows. */
+export async function runSql(url, sql) {
+  const client = new pg.Client({ connectionString: url });
+  // A lost connection also rejects the call in progress.
+  client.on('error', () => undefined);
+  try {
+    await client.connect();
+    return (await client.query(sql)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+function findBinaries() {
+  const versions = existsSync(DEBIAN_ROOT)
+    ? readdirSync(DEBIAN_ROOT).sort((a, b) => Number(b) - Number(a))
+    : [];
+  const folders = [
+    ...(process.env.PATH ?? '').split(delimiter),
+    ...versions.map((version) => join(DEBIAN_ROOT, version, 'bin')),
+  ];
+  const found = folders.find((folder) =>
+    ['initdb', 'postgres', 'pg_ctl'].every((program) => existsSync(join(folder, program))),
+  );
+  if (found !== undefined) return found;
+  throw new Error(
+    `PostgreSQL is not installed: initdb is neither on PATH nor under ${DEBIAN_ROOT}. ` +
+      'Install it with `apt install postgresql` or `brew install postgresql`.',
+  );
+}
+
+/** PostgreSQL refuses to run as root. */
+function findUser() {
+  if (process.getuid?.() !== 0) return {};
+  const idOf = (flag, name) =>
+    Number(execFileSync('id', [flag, name], { stdio: ['ignore', 'pipe', 'ignore'] }));
+  const idsOf = (name) => ({ uid: idOf('-u', name), gid: idOf('-g', name) });
+  try {
+    return idsOf('postgres');
+  } catch {
+    return idsOf('nobody');
+  }
+}
+
+function freePort() {
+  return new Promise((resolve, reject) => {
+    const server = createServer().once('error', reject);
+    server.listen(0, '127.0.0.1', () => {
+      const { port } = server.address();
+      server.close(() => resolve(port));
+    });
+  });
+}
+
+function startWatchdog({ binaries, folder, processOptions }) {
+  const watchdog = spawn('sh', ['-c', WATCHDOG, 'sh', folder, binaries], {
+    ...processOptions,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const exited = new Promise((resolve) => watchdog.once('close', resolve));
+  watchdog.unref();
+  watchdog.stdin.unref();
+  return async () => {
+    watchdog.ref();
+    watchdog.stdin.destroy();
+    await exited;
+  };
+}
+
+/** Resolves, once the server takes connections, to the function that stops it. */
+async function startServer({ binaries, folder, port, processOptions }, url) {
+  const logFile = join(folder, 'server.log');
+  const log = openSync(logFile, 'a');
+  const server = spawn(
+    join(binaries, 'postgres'),
+    ['-D', 'data', '-p', String(port), '-h', '127.0.0.1', '-k', ''],
+    {
+      ...processOptions,
+      stdio: ['ignore', log, log],
+    },
+  );
+  closeSync(log);
+  server.unref();
+  const exited = new Promise((resolve) => server.once('close', resolve));
+  const deadline = Date.now() + START_MS_MAX;
+  while (!(await answers(url))) {
+    if (server.exitCode !== null || Date.now() > deadline) {
+      throw new Error(`PostgreSQL did not start:\n${readFileSync(logFile, 'utf8')}`);
+    }
+    await sleep(25);
+  }
+  return async (mode) => {
+    server.ref();
+    server.kill(STOP_SIGNALS[mode]);
+    await exited;
+  };
+}
+
+function answers(url) {
+  return runSql(url, 'select 1').then(
+    () => true,
+    () => false,
+  );
+}

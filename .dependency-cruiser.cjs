@@ -28,7 +28,7 @@ module.exports = {
       name: 'enter-through-index',
       severity: 'error',
       from: { path: '^src/([^/]+)' },
-      to: { path: '^src/[^/]+/', pathNot: ['^src/$1/', '^src/[^/]+/index\\.ts$'] },
+      to: { path: '^src/[^/]+/', pathNot: ['^src/$1/', '^src/[^/]+/(index|public)\\.ts$'] },
     },
     {
       name: 'no-cycles-between-modules',

@@ -104,6 +104,6 @@ export interface Mill {
   searchVariables(query?: SearchQuery<VariableRecord>): Promise<SearchResult<VariableRecord>>;
   searchIncidents(query?: SearchQuery<Incident>): Promise<SearchResult<Incident>>;
 
-  /** Waits for calls and jobs in progress, then lets go of everything that keeps the process alive. */
-  close(): Promise<void>;
+  /** Waits for calls and jobs in progress, by default for up to 10 s, then lets go of everything. */
+  close(options?: { timeoutMs?: number }): Promise<void>;
 }

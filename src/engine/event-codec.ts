@@ -84,7 +84,7 @@ export class EventCodec<E extends { type: string }> {
 
   constructor(layouts: Layouts<E>) {
     for (const [type, [code, ...fields]] of Object.entries(
-      layouts as Record<string, [number, ...string[]]>,
+      layouts as unknown as Record<string, [number, ...string[]]>,
     )) {
       if (this.byCode.has(code)) throw new Error(`Event code ${code} is used twice`);
       const layout = { type, code, fields };

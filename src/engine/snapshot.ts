@@ -20,7 +20,7 @@ export interface Snapshot {
 function flatten(item: Item): Snapshot['items'][number] {
   if (!(item instanceof Token)) {
     const kind = item instanceof Job ? 'job' : item instanceof Timer ? 'timer' : 'incident';
-    return [kind, Object.assign({}, item, { token: item.token.id })];
+    return [kind, Object.assign<Fields, object, Fields>({}, item, { token: item.token.id })];
   }
   const {
     element,

@@ -76,13 +76,11 @@ export async function parseBpmn(
   if (source.trim() === '') throw unreadable(file, 'the file is empty');
   try {
     const { rootElement, warnings } = await moddle.fromXML(source);
-    const problems = (warnings as Warning[])
-      .filter(matters)
-      .map((warning): Problem => ({
-        code: 'invalid',
-        elementId: warning.element?.id,
-        message: readable(warning.message),
-      }));
+    const problems = (warnings as Warning[]).filter(matters).map((warning): Problem => ({
+      code: 'invalid',
+      elementId: warning.element?.id,
+      message: readable(warning.message),
+    }));
     return { root: rootElement as XmlNode, problems };
   } catch (error) {
     const [first] = (error as { warnings?: Warning[] }).warnings ?? [];

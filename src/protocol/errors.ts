@@ -18,13 +18,16 @@ export type ErrorCode = keyof typeof STATUS_OF_CODE;
 /** An expected failure, whose message is safe to show to the caller. */
 export class TidemillError extends Error {
   override readonly name = 'TidemillError';
+  /** When a wait for an instance's end fails: the instance, if it had started. */
+  declare readonly key?: string;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { key?: string },
   ) {
     super(message, options);
+    if (options?.key !== undefined) this.key = options.key;
   }
 
   /** The HTTP status that stands for this error. */

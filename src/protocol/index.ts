@@ -4,12 +4,15 @@ export { parseJson, stringifyJson } from './json.js';
 export * from './keys.js';
 export { LIMITS } from './limits.js';
 export { type Logger, SILENT_LOGGER } from './logger.js';
+export { FrameWriter } from './frames.js';
+export * from './messages.js';
 export * from './names.js';
 export * from './numbers.js';
 export type * from './operations.js';
 export type * from './resources.js';
 export type * from './search.js';
 export {
+  copyValue,
   isVariables,
   setProperty,
   type TemporalValue,

@@ -13,6 +13,8 @@ export const LIMITS = {
   errorMessageLengthMax: 10_000,
   /** One REST body or WebSocket frame. */
   requestBytesMax: 16 * 1024 * 1024,
+  /** Jobs that one worker may have in hand. */
+  concurrencyMax: 100_000,
   modelBytesMax: 4 * 1024 * 1024,
   filesPerDeploymentMax: 100,
   /** Time-outs, back-offs and timers: a hundred years. */

@@ -144,3 +144,18 @@ export function toVariables(input: unknown): Variables {
   if (isVariables(value)) return value;
   throw new TidemillError('INVALID_ARGUMENT', 'Variables must be an object of names and values');
 }
+
+/** A deep copy of something that holds only checked values. Decimals and temporal values cannot be changed. */
+export function copyValue<T>(value: T): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyValue) as T;
+  if (value instanceof Uint8Array) return new Uint8Array(value) as T;
+  if (value instanceof Date) return new Date(value) as T;
+  if (!isVariables(value)) return value;
+  const copy: Record<string, unknown> = { ...value };
+  for (const name in copy) {
+    const item = copy[name];
+    if (typeof item === 'object') copy[name] = copyValue(item);
+  }
+  return copy as T;
+}

@@ -1,0 +1,258 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type Deployment,
+  type HistoryEntry,
+  type Incident,
+  type InputOf,
+  type JobRecord,
+  type Logger,
+  messageOf,
+  type OperationName,
+  type OutputOf,
+  type ProcessInstance,
+  type Resource,
+  type SearchQuery,
+  type SearchResult,
+  type StartedInstance,
+  type StartFields,
+  TidemillError,
+  toVariables,
+  type VariableRecord,
+  type Variables,
+  type WaitOptions,
+} from '../protocol/index.js';
+import { Connection, type Listener } from './connection.js';
+import { JobWorker } from './job-worker.js';
+import type { Dial } from './link.js';
+import type {
+  Finished,
+  JobHandler,
+  Mill,
+  ResultOptions,
+  RunOptions,
+  StartOptions,
+  Worker,
+  WorkOptions,
+} from './mill.js';
+import { Call } from './request.js';
+import { InstanceRequest, Starts } from './starts.js';
+
+const TIMEOUT_MS = 30_000;
+const CLOSE_TIMEOUT_MS = 10_000;
+/** On closing, instances that give this client no job for this long are waiting for something else. */
+const CLOSE_QUIET_MS = 250;
+const CLOSE_POLL_MS = 5;
+
+export interface ClientOptions {
+  readonly logger: Logger;
+  readonly onClose?: (() => Promise<void>) | undefined;
+  /** Takes over the leases of an earlier client of this name, and gives them back at once. */
+  readonly lastingHolder?: string | undefined;
+}
+
+async function readResource(resource: string | Resource): Promise<Resource> {
+  if (typeof resource !== 'string') return resource;
+  try {
+    return { name: basename(resource), content: await readFile(resource) };
+  } catch (error) {
+    throw new TidemillError('INVALID_ARGUMENT', `${resource} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+function timeoutOf({ timeoutMs = TIMEOUT_MS }: { timeoutMs?: number }): number {
+  if (timeoutMs > 0) return timeoutMs;
+  throw new TidemillError('INVALID_ARGUMENT', 'timeoutMs must be a positive number');
+}
+
+function waitOptionsOf({ fetchVariables, rejectOnIncident }: ResultOptions): WaitOptions {
+  return { fetchVariables, rejectOnIncident };
+}
+
+/** `Mill` on any link, so that the embedded engine and the remote client cannot drift apart. */
+export class Client implements Mill {
+  readonly connection: Connection;
+  private readonly starts: Starts;
+  private readonly workers = new Map<number, JobWorker>();
+  private jobCount = 0;
+  private closed: Promise<void> | undefined;
+
+  constructor(
+    dial: Dial,
+    private readonly options: ClientOptions,
+  ) {
+    this.connection = new Connection(dial, this.listener(), options.logger, options.lastingHolder);
+    this.starts = new Starts(this.connection);
+  }
+
+  async deploy(resources: readonly (string | Resource)[]): Promise<Deployment> {
+    const list: readonly (string | Resource)[] = Array.isArray(resources) ? resources : [resources as never];
+    return this.call('deploy', { resources: await Promise.all(list.map(readResource)) });
+  }
+
+  start(processId: string, variables?: object, options: StartOptions = {}): Promise<StartedInstance> {
+    return this.startInstance(processId, variables, options, undefined);
+  }
+
+  run<Output>(processId: string, variables?: object, options: RunOptions = {}): Promise<Finished<Output>> {
+    return this.startInstance(processId, variables, options, waitOptionsOf(options));
+  }
+
+  result<Output>(key: string, options: ResultOptions = {}): Promise<Finished<Output>> {
+    return new Promise((resolve, reject) => {
+      const wait = waitOptionsOf(options);
+      this.connection.ask(
+        new InstanceRequest(timeoutOf(options), this.starts, undefined, key, wait, resolve, reject),
+      );
+    });
+  }
+
+  async cancel(key: string): Promise<void> {
+    await this.call('cancelInstance', { key });
+  }
+
+  work<Input>(type: string, handler: JobHandler<Input>, options: WorkOptions = {}): Worker {
+    if (this.closed) throw new TidemillError('UNAVAILABLE', 'The client is closed');
+    const onClosed = (): void => void this.workers.delete(worker.id);
+    const worker = new JobWorker(
+      this.connection,
+      this.options.logger,
+      type,
+      handler as JobHandler,
+      options,
+      onClosed,
+    );
+    this.workers.set(worker.id, worker);
+    worker.subscribe();
+    return { close: () => worker.close() };
+  }
+
+  async updateJob(key: string, changes: { retries?: number; timeoutMs?: number }): Promise<void> {
+    await this.call('updateJob', { ...changes, key });
+  }
+
+  getInstance(key: string): Promise<ProcessInstance> {
+    return this.call('getInstance', { key });
+  }
+
+  getHistory(key: string): Promise<HistoryEntry[]> {
+    return this.call('getHistory', { key });
+  }
+
+  getVariables(key: string): Promise<Variables> {
+    return this.call('getVariables', { key });
+  }
+
+  async setVariables(key: string, variables: object, options: { local?: boolean } = {}): Promise<void> {
+    await this.call('setVariables', { ...options, key, variables: toVariables(variables) });
+  }
+
+  getIncident(key: string): Promise<Incident> {
+    return this.call('getIncident', { key });
+  }
+
+  async resolveIncident(key: string): Promise<void> {
+    await this.call('resolveIncident', { key });
+  }
+
+  searchInstances(query: SearchQuery<ProcessInstance> = {}): Promise<SearchResult<ProcessInstance>> {
+    return this.call('searchInstances', query);
+  }
+
+  searchJobs(query: SearchQuery<JobRecord> = {}): Promise<SearchResult<JobRecord>> {
+    return this.call('searchJobs', query);
+  }
+
+  searchVariables(query: SearchQuery<VariableRecord> = {}): Promise<SearchResult<VariableRecord>> {
+    return this.call('searchVariables', query);
+  }
+
+  searchIncidents(query: SearchQuery<Incident> = {}): Promise<SearchResult<Incident>> {
+    return this.call('searchIncidents', query);
+  }
+
+  close({ timeoutMs = CLOSE_TIMEOUT_MS }: { timeoutMs?: number } = {}): Promise<void> {
+    return (this.closed ??= this.drain(performance.now() + timeoutMs).then(() => {
+      this.connection.close();
+      return this.options.onClose?.();
+    }));
+  }
+
+  private call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+    return new Promise((resolve, reject) => {
+      this.connection.ask(new Call(TIMEOUT_MS, (id) => ['call', id, name, input], resolve, reject));
+    });
+  }
+
+  private startInstance<Result>(
+    processId: string,
+    variables: object | undefined,
+    options: StartOptions,
+    wait: WaitOptions | undefined,
+  ): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const { version, idempotencyKey, businessId, tags } = options;
+      const fields: StartFields = {
+        processId,
+        variables: toVariables(variables),
+        sequence: 0,
+        answeredBelow: 0,
+        version,
+        idempotencyKey,
+        businessId,
+        tags,
+        wait,
+      };
+      this.starts.add(
+        new InstanceRequest(timeoutOf(options), this.starts, fields, undefined, wait, resolve, reject),
+      );
+    });
+  }
+
+  private listener(): Listener {
+    return {
+      held: () => [...this.workers.values()].flatMap(({ turns }) => [...turns].map(({ key }) => key)),
+      opened: () => this.workers.forEach((worker) => worker.subscribe()),
+      pushed: (message) => {
+        if (message[0] === 'started') {
+          (this.connection.requests.get(message[1]) as InstanceRequest | undefined)?.started(message[2]);
+          return;
+        }
+        this.jobCount++;
+        this.workers.get(message[1])?.take(message[2]);
+      },
+      refused: (id, error) => {
+        if (this.workers.has(id))
+          this.options.logger.error({ reason: error.message }, 'A worker was refused');
+      },
+    };
+  }
+
+  /** Calls first, since they may need this client's workers. Later calls are served too, as handlers may make them. */
+  private async drain(until: number): Promise<void> {
+    let calls = [...this.connection.requests.values()].filter(
+      (call) => call instanceof InstanceRequest || call instanceof Call,
+    );
+    let { jobCount } = this;
+    for (let busyAt = performance.now(); calls.length > 0 && performance.now() < until;) {
+      await sleep(CLOSE_POLL_MS);
+      calls = calls.filter(({ id }) => this.connection.requests.has(id));
+      const working =
+        jobCount !== this.jobCount || [...this.workers.values()].some(({ turns }) => turns.size > 0);
+      jobCount = this.jobCount;
+      if (working || calls.some((call) => !(call instanceof InstanceRequest) || call.fields))
+        busyAt = performance.now();
+      else if (performance.now() - busyAt > CLOSE_QUIET_MS) break;
+    }
+    for (const worker of this.workers.values()) void worker.close();
+    while (this.workers.size > 0 && performance.now() < until) await sleep(CLOSE_POLL_MS);
+  }
+}
+
+/** A client that connects in the background. Its calls wait for the connection. */
+export function createClient(dial: Dial, options: ClientOptions): Mill {
+  const client = new Client(dial, options);
+  client.connection.keepOpening();
+  return client;
+}

@@ -1,0 +1,217 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type ClientMessage,
+  type Logger,
+  messageOf,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  TidemillError,
+} from '../protocol/index.js';
+import type { Dial, Link } from './link.js';
+import type { Request } from './request.js';
+
+const HELLO_ID = 0;
+const RETRY_MS_MIN = 20;
+const RETRY_MS_MAX = 1000;
+
+function backoffMs(tries: number): number {
+  return Math.min(RETRY_MS_MAX, RETRY_MS_MIN * 2 ** tries) * (0.5 + Math.random() / 2);
+}
+
+/** The client's side of what is not a plain answer. */
+export interface Listener {
+  /** The jobs whose leases the node must keep. */
+  held(): string[];
+  opened(): void;
+  pushed(message: Extract<ServerMessage, ['job' | 'started', ...unknown[]]>): void;
+  /** A refusal of something that is no open request, such as a subscription. */
+  refused(id: number, error: TidemillError): void;
+}
+
+/** A connection that mends itself. */
+export class Connection {
+  readonly requests = new Map<number, Request>();
+  /** Why there is no connection, or undefined while there is one. */
+  down: TidemillError | undefined = new TidemillError('UNAVAILABLE', 'Not connected yet');
+  private readonly client = randomBytes(9).toString('base64url');
+  private readonly closing = new AbortController();
+  private link: Link | undefined;
+  private lastId = HELLO_ID;
+  private mayHoldLeases: boolean;
+  private expiryTimer: NodeJS.Timeout | undefined;
+  private expiryAt = Infinity;
+
+  constructor(
+    private readonly dial: Dial,
+    private readonly listener: Listener,
+    private readonly logger: Logger,
+    private readonly lastingHolder: string | undefined,
+  ) {
+    this.mayHoldLeases = lastingHolder !== undefined;
+  }
+
+  nextId(): number {
+    return ++this.lastId;
+  }
+
+  /** Sends a message that is not repeated. Without a connection it is dropped. */
+  tell(message: ClientMessage): void {
+    if (message[0] === 'subscribe') this.mayHoldLeases = true;
+    if (!this.down) this.link?.send(message);
+  }
+
+  /** Gives a request its id and its time-out, without sending it yet. */
+  register(request: Request): void {
+    if (this.closing.signal.aborted) return request.reject(this.down as TidemillError);
+    request.id = this.nextId();
+    this.requests.set(request.id, request);
+    if (request.deadline < this.expiryAt) this.expireAt(request.deadline);
+  }
+
+  ask(request: Request): void {
+    this.register(request);
+    this.send(request);
+  }
+
+  send(request: Request): void {
+    if (this.down) return;
+    let message: ClientMessage;
+    try {
+      message = request.message();
+    } catch (error) {
+      return this.fail(request, error as TidemillError);
+    }
+    request.sendCount++;
+    this.link?.send(message);
+  }
+
+  /** Makes one attempt. After it has succeeded, the connection is kept up until `close`. */
+  async open(): Promise<void> {
+    let greeted!: (error?: TidemillError) => void;
+    const greeting = new Promise<TidemillError | undefined>((resolve) => (greeted = resolve));
+    const attempt = { live: true, open: false };
+    const link = await this.dial({
+      message: (message) => {
+        if (!attempt.live) return;
+        if (message[1] !== HELLO_ID) this.receive(message);
+        else greeted(message[0] === 'refused' ? new TidemillError(message[2], message[3]) : undefined);
+      },
+      closed: (reason) => {
+        const error = new TidemillError('UNAVAILABLE', reason);
+        attempt.live = false;
+        greeted(error);
+        if (attempt.open) this.lost(error);
+      },
+    });
+    const { client, lastingHolder: holder = client } = this;
+    const held = this.mayHoldLeases ? this.listener.held() : undefined;
+    this.link = link;
+    if (this.closing.signal.aborted) return link.close();
+    link.send(['hello', HELLO_ID, { version: PROTOCOL_VERSION, client, holder, held }]);
+    const refusal = await greeting;
+    if (refusal ?? !attempt.live) {
+      link.close();
+      throw refusal ?? new TidemillError('UNAVAILABLE', 'The connection was closed');
+    }
+    attempt.open = true;
+    this.down = undefined;
+    for (const request of [...this.requests.values()])
+      if (!request.retryTimer && !request.queued) this.send(request);
+    this.listener.opened();
+  }
+
+  /** Connects in the background, for as long as it takes. */
+  keepOpening(): void {
+    void this.reopen();
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.down = new TidemillError('UNAVAILABLE', 'The client is closed');
+    clearTimeout(this.expiryTimer);
+    this.link?.close();
+    for (const request of this.requests.values()) this.fail(request, this.down);
+  }
+
+  private lost(error: TidemillError): void {
+    if (this.closing.signal.aborted) return;
+    this.down = error;
+    this.logger.warn({ reason: error.message }, 'The connection to the engine was lost');
+    setImmediate(() => this.keepOpening());
+  }
+
+  private async reopen(): Promise<void> {
+    const { signal } = this.closing;
+    for (let tries = 0; !signal.aborted; tries++) {
+      try {
+        await this.open();
+        this.logger.debug({}, 'Connected to the engine');
+        return;
+      } catch (cause) {
+        const error =
+          cause instanceof TidemillError ? cause : new TidemillError('UNAVAILABLE', messageOf(cause));
+        if (this.closing.signal.aborted) return;
+        if (!isPassing(error) && this.down?.code !== error.code) {
+          this.logger.error({ reason: error.message }, 'The engine refuses this client');
+        }
+        this.down = error;
+      }
+      await sleep(backoffMs(tries), undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  private receive(message: ServerMessage): void {
+    if (message[0] === 'job' || message[0] === 'started') return this.listener.pushed(message);
+    const request = this.requests.get(message[1]);
+    if (message[0] === 'ok') {
+      this.requests.delete(message[1]);
+      return request?.resolve(message[2]);
+    }
+    const error = new TidemillError(message[2], message[3]);
+    if (!request) return this.listener.refused(message[1], error);
+    if (!isPassing(error)) return this.fail(request, error);
+    request.putOff = error;
+    request.retryTimer = setTimeout(
+      () => {
+        request.retryTimer = undefined;
+        this.send(request);
+      },
+      backoffMs(request.sendCount - 1),
+    );
+  }
+
+  private fail(request: Request, error: TidemillError): void {
+    this.requests.delete(request.id);
+    clearTimeout(request.retryTimer);
+    request.reject(error);
+  }
+
+  /** One timer serves all requests, and nearly all are answered long before it fires. */
+  private expireAt(deadline: number): void {
+    this.expiryAt = deadline;
+    clearTimeout(this.expiryTimer);
+    const delayMs = Math.min(Math.max(deadline - performance.now(), RETRY_MS_MIN / 2), 2 ** 30);
+    this.expiryTimer = setTimeout(() => this.expire(), delayMs);
+  }
+
+  private expire(): void {
+    const now = performance.now();
+    let next = Infinity;
+    this.expiryAt = Infinity;
+    for (const request of this.requests.values()) {
+      if (request.deadline > now) {
+        next = Math.min(next, request.deadline);
+        continue;
+      }
+      this.tell(['forget', request.id]);
+      const refused = this.down && !isPassing(this.down) ? this.down : undefined;
+      this.fail(request, refused ?? request.timedOut(this.down));
+    }
+    if (next < this.expiryAt) this.expireAt(next);
+  }
+}
+
+function isPassing({ code }: TidemillError): boolean {
+  return code === 'RESOURCE_EXHAUSTED' || code === 'UNAVAILABLE';
+}

@@ -1,0 +1,3 @@
+export { createClient } from './client.js';
+export type { Dial } from './link.js';
+export * from './public.js';

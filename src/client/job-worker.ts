@@ -1,0 +1,193 @@
+import { hostname } from 'node:os';
+import {
+  type ActivatedJob,
+  checkName,
+  type ClientMessage,
+  LIMITS,
+  type Logger,
+  messageOf,
+  storableText,
+  type Subscription,
+  TidemillError,
+  toVariables,
+} from '../protocol/index.js';
+import { BpmnError } from './bpmn-error.js';
+import type { Connection } from './connection.js';
+import type { JobHandler, Worker, WorkOptions } from './mill.js';
+import { Call, Request } from './request.js';
+
+const defaultBackoffMs = (attempt: number): number => Math.min(60_000, 500 * 2 ** (attempt - 1));
+
+function checkOption(value: number, name: string, min: number, max: number): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw new TidemillError('INVALID_ARGUMENT', `${name} must be a whole number from ${min} to ${max}`);
+}
+
+/** A job in hand, from its arrival until the node has answered its result. */
+class Turn extends Request {
+  readonly key: string;
+  readonly attempt: number;
+  readonly retries: number;
+  result: ClientMessage | undefined = undefined;
+
+  constructor(
+    private readonly worker: JobWorker,
+    job: ActivatedJob,
+  ) {
+    super(Infinity);
+    this.key = job.key;
+    this.attempt = job.attempt;
+    this.retries = job.retries;
+  }
+
+  message(): ClientMessage {
+    const result = this.result as ClientMessage;
+    result[1] = this.id;
+    return result;
+  }
+
+  resolve(): void {
+    this.worker.finished(this);
+  }
+
+  reject(error: TidemillError): void {
+    this.worker.refused(this, error);
+  }
+}
+
+/** Runs a handler on the jobs of one type. The node sends no more than it has credit for. */
+export class JobWorker implements Worker {
+  readonly id: number;
+  readonly turns = new Set<Turn>();
+  private readonly subscription: Omit<Subscription, 'credit' | 'inHand'>;
+  private readonly concurrency: number;
+  private readonly backoffMs: (attempt: number) => number;
+  private runningCount = 0;
+  private unsentCredit = 0;
+  private closed: Promise<void> | undefined;
+  private onIdle: (() => void) | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly logger: Logger,
+    type: string,
+    private readonly handler: JobHandler,
+    {
+      concurrency = 100,
+      timeoutMs = 60_000,
+      backoffMs = defaultBackoffMs,
+      fetchVariables,
+      name = hostname(),
+    }: WorkOptions,
+    private readonly onClosed: () => void,
+  ) {
+    if (typeof handler !== 'function')
+      throw new TidemillError('INVALID_ARGUMENT', 'The handler must be a function');
+    if (typeof backoffMs !== 'function') checkOption(backoffMs, 'backoffMs', 0, LIMITS.delayMsMax);
+    this.id = connection.nextId();
+    this.concurrency = checkOption(concurrency, 'concurrency', 1, LIMITS.concurrencyMax);
+    this.backoffMs = typeof backoffMs === 'function' ? backoffMs : () => backoffMs;
+    this.subscription = {
+      type: checkName(type, 'The job type'),
+      worker: checkName(name, "The worker's name"),
+      timeoutMs: checkOption(timeoutMs, 'timeoutMs', 1, LIMITS.delayMsMax),
+      fetchVariables,
+    };
+  }
+
+  subscribe(): void {
+    if (this.closed) return;
+    const inHand = this.runningCount;
+    this.unsentCredit = 0;
+    this.connection.tell([
+      'subscribe',
+      this.id,
+      { ...this.subscription, credit: this.concurrency - inHand, inHand },
+    ]);
+  }
+
+  take(job: ActivatedJob): void {
+    const turn = new Turn(this, job);
+    this.turns.add(turn);
+    this.runningCount++;
+    void this.run(turn, job);
+  }
+
+  finished(turn: Turn): void {
+    this.turns.delete(turn);
+    if (this.turns.size === 0) this.onIdle?.();
+  }
+
+  refused(turn: Turn, error: TidemillError): void {
+    const unstorable = ['INVALID_ARGUMENT', 'PAYLOAD_TOO_LARGE', 'INTERNAL'].includes(error.code);
+    if (unstorable && turn.result?.[0] !== 'fail') {
+      turn.result = this.failure(turn, error);
+      return this.connection.ask(turn);
+    }
+    // The job was cancelled, another attempt won, or this result had arrived before the connection broke.
+    this.logger.debug({ jobKey: turn.key, reason: error.message }, 'A result was not applied');
+    this.finished(turn);
+  }
+
+  close(): Promise<void> {
+    return (this.closed ??= this.drain());
+  }
+
+  private async drain(): Promise<void> {
+    // The answer follows the last job that was leased to this worker.
+    if (!this.connection.down) {
+      await new Promise((resolve) => {
+        const { timeoutMs } = this.subscription;
+        this.connection.ask(
+          new Call(Math.max(timeoutMs, 1000), (id) => ['unsubscribe', id, this.id], resolve, resolve),
+        );
+      });
+    }
+    if (this.turns.size > 0) await new Promise<void>((resolve) => (this.onIdle = resolve));
+    this.onClosed();
+  }
+
+  private async run(turn: Turn, job: ActivatedJob): Promise<void> {
+    try {
+      turn.result = ['complete', 0, turn.key, turn.attempt, toVariables(await this.handler(job))];
+    } catch (error) {
+      turn.result = error instanceof BpmnError ? this.businessError(turn, error) : this.failure(turn, error);
+    }
+    this.connection.ask(turn);
+    this.runningCount--;
+    if (this.unsentCredit++ === 0) queueMicrotask(this.sendCredit);
+  }
+
+  private readonly sendCredit = (): void => {
+    const count = this.unsentCredit;
+    this.unsentCredit = 0;
+    if (count > 0) this.connection.tell(['credit', this.id, count]);
+  };
+
+  private businessError(turn: Turn, { code, message, variables }: BpmnError): ClientMessage {
+    try {
+      return ['throw', 0, turn.key, turn.attempt, code, storableText(message), toVariables(variables)];
+    } catch (error) {
+      return this.failure(turn, error);
+    }
+  }
+
+  private failure({ key, attempt, retries }: Turn, error: unknown): ClientMessage {
+    const message = storableText(messageOf(error));
+    const retriesLeft = Math.max(0, retries - 1);
+    this.logger.warn(
+      { jobKey: key, type: this.subscription.type, retriesLeft, reason: message },
+      'A job failed',
+    );
+    return ['fail', 0, key, attempt, message, retriesLeft, this.backoffAfter(attempt)];
+  }
+
+  private backoffAfter(attempt: number): number {
+    try {
+      return checkOption(Math.round(this.backoffMs(attempt)), 'backoffMs', 0, LIMITS.delayMsMax);
+    } catch (error) {
+      this.logger.error({ reason: messageOf(error) }, 'The back-off function failed, so the default applies');
+      return defaultBackoffMs(attempt);
+    }
+  }
+}

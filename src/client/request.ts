@@ -1,0 +1,56 @@
+import { type ClientMessage, TidemillError } from '../protocol/index.js';
+
+/** Something asked of a node. It is sent again, on this connection or the next, until it is answered. */
+export abstract class Request {
+  id = 0;
+  sendCount = 0;
+  /** Waits for its turn in the client, and is not to be sent yet. */
+  queued = false;
+  /** Why the node last put it off. */
+  putOff: TidemillError | undefined = undefined;
+  retryTimer: NodeJS.Timeout | undefined = undefined;
+  /** By the monotonic clock. */
+  readonly deadline: number;
+
+  constructor(protected readonly timeoutMs: number) {
+    this.deadline = timeoutMs === Infinity ? Infinity : performance.now() + timeoutMs;
+  }
+
+  /** Throws a `TidemillError` if the request must not be sent again. */
+  abstract message(): ClientMessage;
+  abstract resolve(result: unknown): void;
+  abstract reject(error: TidemillError): void;
+
+  /** `down` is why there is no connection, if there is none. */
+  timedOut(down: TidemillError | undefined): TidemillError {
+    const cause = down ?? this.putOff;
+    const message = `No answer within ${this.timeoutMs} ms${cause ? `: ${cause.message}` : ''}`;
+    return new TidemillError(cause?.code ?? 'DEADLINE_EXCEEDED', message);
+  }
+}
+
+/** A request whose message never changes. */
+export class Call<Result> extends Request {
+  constructor(
+    timeoutMs: number,
+    private readonly build: (id: number) => ClientMessage,
+    private readonly onResult: (result: Result) => void,
+    private readonly onError: (error: TidemillError) => void,
+  ) {
+    super(timeoutMs);
+  }
+
+  message(): ClientMessage {
+    return this.build(this.id);
+  }
+
+  resolve(result: unknown): void {
+    this.onResult(result as Result);
+  }
+
+  reject(error: TidemillError): void {
+    const perhapsDone = this.sendCount > 1 && (error.code === 'NOT_FOUND' || error.code === 'INVALID_STATE');
+    const note = '. The call was sent again after a failure, and the first one may have gone through';
+    this.onError(perhapsDone ? new TidemillError(error.code, error.message + note) : error);
+  }
+}

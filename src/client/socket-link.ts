@@ -1,0 +1,75 @@
+import { WebSocket } from 'ws';
+import {
+  type ClientMessage,
+  decode,
+  FrameWriter,
+  LIMITS,
+  messageOf,
+  type ServerMessage,
+  TidemillError,
+} from '../protocol/index.js';
+import type { Link, LinkEvents } from './link.js';
+
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+const PING_INTERVAL_MS = 10_000;
+const CLOSE_WAIT_MS = 1000;
+
+function refusalOf(status: number | undefined, origin: string): TidemillError {
+  if (status === 401) return new TidemillError('UNAUTHORIZED', `${origin} did not accept the credentials`);
+  if (status === 403) return new TidemillError('FORBIDDEN', `${origin} does not let this user connect`);
+  const hint = status !== undefined && status < 429 ? ', so it does not seem to be a Tidemill server' : '';
+  return new TidemillError('UNAVAILABLE', `${origin} answered with status ${String(status)}${hint}`);
+}
+
+function linkOver(socket: WebSocket, events: LinkEvents): Link {
+  const frames = new FrameWriter<ClientMessage>(
+    LIMITS.requestBytesMax,
+    (frame) => socket.send(frame),
+    ([, id]) => {
+      const reason = `The request is larger than ${LIMITS.requestBytesMax} bytes, or holds something that is not a value`;
+      setImmediate(() => events.message(['refused', id, 'PAYLOAD_TOO_LARGE', reason]));
+    },
+  );
+  // A node that is frozen or cut off closes nothing.
+  let silentIntervals = 0;
+  const pinger = setInterval(
+    () => (++silentIntervals > 2 ? socket.terminate() : socket.ping()),
+    PING_INTERVAL_MS,
+  );
+  socket.on('pong', () => (silentIntervals = 0));
+  socket.on('message', (data: Buffer) => {
+    silentIntervals = 0;
+    for (const message of decode(data.toString()) as ServerMessage[]) events.message(message);
+  });
+  socket.on('close', (_code, reason) => {
+    clearInterval(pinger);
+    events.closed(reason.toString() || 'The connection was lost');
+  });
+  return {
+    send: (message) => frames.send(message),
+    close: () => {
+      frames.flush();
+      socket.close();
+      setTimeout(() => socket.terminate(), CLOSE_WAIT_MS).unref();
+    },
+  };
+}
+
+export function dialSocket(url: URL, authorization: string, events: LinkEvents): Promise<Link> {
+  return new Promise((resolve, reject) => {
+    const socket = new WebSocket(url, {
+      headers: { authorization },
+      handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+      perMessageDeflate: false,
+      maxPayload: 0,
+    });
+    socket.on('open', () => resolve(linkOver(socket, events)));
+    socket.on('error', (error) =>
+      reject(new TidemillError('UNAVAILABLE', `${url.origin} cannot be reached: ${messageOf(error)}`)),
+    );
+    socket.on('unexpected-response', (_request, response) => {
+      reject(refusalOf(response.statusCode, url.origin));
+      socket.terminate();
+    });
+  });
+}

@@ -1,0 +1,47 @@
+import type { Mill } from './client/index.js';
+import { embed } from './gateway/index.js';
+import { DEFAULT_TENANT, type Logger, SILENT_LOGGER, TidemillError } from './protocol/index.js';
+import { openNode } from './server/index.js';
+
+export interface EngineOptions {
+  /** A folder for SQLite. Default `./tidemill-data`, unless `databaseUrl` is given. */
+  data?: string;
+  /** A PostgreSQL connection string. */
+  databaseUrl?: string;
+  /** Without one, the engine logs nothing. */
+  logger?: Logger;
+  /** Used only when the store is created. Default 24. */
+  partitionCount?: number;
+  /** How long the partitions stay with a node that has stopped answering. Default 5,000. */
+  leaseMs?: number;
+  /** Ready jobs of a type with workers, past which starts are put off. Default 10,000. */
+  backlogMax?: number;
+  /** How long an idempotency key is remembered. Default seven days. */
+  idempotencyKeyTtlMs?: number;
+}
+
+/** Long enough for the lease of a killed node to run out, and for a large journal to be replayed. */
+const READY_SLACK_MS = 15_000;
+
+/** Runs the engine in this process. */
+export async function createEngine(options: EngineOptions = {}): Promise<Mill> {
+  const { logger = SILENT_LOGGER } = options;
+  const node = await openNode({ ...options, logger });
+  const { ownership } = node.services;
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise(
+    (resolve) => (timer = setTimeout(resolve, ownership.settings.leaseMs + READY_SLACK_MS)),
+  );
+  await Promise.race([ownership.ready, late]);
+  clearTimeout(timer);
+  if (!ownership.serving) {
+    const reason = ownership.reason;
+    await node.close();
+    throw new TidemillError('UNAVAILABLE', `The engine could not start: ${reason}`);
+  }
+  return embed(
+    node.sessions,
+    { username: 'embedded', tenant: DEFAULT_TENANT },
+    { logger, onClose: () => node.close() },
+  );
+}

@@ -1,0 +1,4 @@
+export { embed } from './embed.js';
+export * from './operations/index.js';
+export { Sessions } from './sessions.js';
+export { serveSocket } from './socket.js';

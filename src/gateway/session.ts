@@ -1,0 +1,274 @@
+import type { Definition } from '../model/index.js';
+import {
+  checkName,
+  type ClientMessage,
+  LIMITS,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  TidemillError,
+  toVariables,
+  type Variables,
+  type WaitOptions,
+} from '../protocol/index.js';
+import type { Consumer, Reply, Runtime, StartRequest } from '../runtime/index.js';
+import * as check from './checks.js';
+import { type Principal, runOperation, type Services } from './operations/index.js';
+
+export const SUBSCRIPTIONS_MAX = 1000;
+const CREDIT_MAX = LIMITS.concurrencyMax;
+/** Calls other than starts, waits and job results that one client may have open. */
+export const CALLS_MAX = 10_000;
+
+export interface Peer {
+  send(message: ServerMessage): void;
+  close(reason: string): void;
+  /** True for Tidemill's own client in this process, whose variables are checked copies already. */
+  readonly local?: boolean;
+}
+
+/**
+ * One connection of a client. It is bound to one runtime and closes with it, so a client gets over a failed
+ * commit, a restart and a lost connection in the same way: it connects again and resends what is unanswered.
+ */
+export class Session {
+  /** Jobs handed out whose handlers have not finished. */
+  jobsInHand = 0;
+  private runtime!: Runtime;
+  private client: string | undefined;
+  private holder = '';
+  private state: 'new' | 'greeting' | 'open' | 'closed' = 'new';
+  private callCount = 0;
+  private readonly consumers = new Map<number, Consumer>();
+  private readonly waits = new Map<number, () => void>();
+  private stopListening: (() => void) | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly principal: Principal,
+    private readonly peer: Peer,
+    private readonly registry: {
+      enter(client: string, session: Session): void;
+      leave(client: string, session: Session): void;
+    },
+  ) {}
+
+  receive(message: unknown): void {
+    if (this.state === 'closed') return;
+    if (!Array.isArray(message) || typeof message[1] !== 'number')
+      return this.close('A message is malformed');
+    const id = message[1];
+    try {
+      if (message[0] === 'hello')
+        void this.greet(id, message[2]).catch((error: unknown) => this.refuse(id, error));
+      else if (this.state === 'open') this.handle(message as ClientMessage);
+      else throw check.invalid('Say hello first, and wait for the answer');
+    } catch (error) {
+      this.refuse(id, error);
+    }
+  }
+
+  close(reason = 'The connection is closed'): void {
+    if (this.state === 'closed') return;
+    this.state = 'closed';
+    this.stopListening?.();
+    for (const consumer of this.consumers.values()) this.runtime.unsubscribe(consumer);
+    for (const stopWaiting of this.waits.values()) stopWaiting();
+    if (this.client !== undefined) this.registry.leave(this.client, this);
+    this.peer.close(reason);
+  }
+
+  private send(message: ServerMessage): void {
+    if (this.state !== 'closed') this.peer.send(message);
+  }
+
+  private refuse(id: number, error: unknown): void {
+    if (error instanceof TidemillError) return this.send(['refused', id, error.code, error.message]);
+    this.services.logger.error({ err: error }, 'A request failed');
+    this.send(['refused', id, 'INTERNAL', 'The request failed unexpectedly']);
+  }
+
+  private replyTo(id: number): Reply<unknown> {
+    return (error, value) =>
+      error ? this.refuse(id, error) : this.send(value === undefined ? ['ok', id] : ['ok', id, value]);
+  }
+
+  private variables(input: unknown): Variables {
+    return this.peer.local ? (input as Variables) : toVariables(input);
+  }
+
+  private async greet(id: number, hello: unknown): Promise<void> {
+    const { version, client, holder, held } = check.checkFields(hello, 'The greeting');
+    if (this.state !== 'new') throw check.invalid('Hello was said already');
+    if (version !== PROTOCOL_VERSION)
+      throw check.invalid(`This node speaks protocol version ${PROTOCOL_VERSION} only`);
+    const { tenant, username } = this.principal;
+    // A client cannot name another user's requests or leases.
+    const scoped = (name: unknown): string =>
+      this.peer.local ? String(name) : `${username}/${checkName(name, 'The client id')}`;
+    const heldKeys = check.checkTexts(held, 'held', SUBSCRIPTIONS_MAX * CREDIT_MAX);
+    this.runtime = this.services.ownership.runtime;
+    this.holder = scoped(holder);
+    this.client = scoped(client);
+    this.state = 'greeting';
+    this.registry.enter(this.client, this);
+    this.stopListening = this.runtime.onStop(() => this.close('The node is recovering or stopping'));
+    if (heldKeys) {
+      try {
+        await this.runtime.releaseLeases(tenant, this.holder, new Set(heldKeys));
+      } catch {
+        return this.close('The store could not be read');
+      }
+    }
+    if ((this.state as string) === 'closed') return;
+    this.state = 'open';
+    this.send(['ok', id]);
+  }
+
+  private handle(message: ClientMessage): void {
+    const { runtime } = this;
+    const { tenant } = this.principal;
+    const id = message[1];
+    switch (message[0]) {
+      case 'complete':
+        return runtime.completeJob(
+          tenant,
+          check.checkText(message[2], 'A key'),
+          this.variables(message[4]),
+          this.replyTo(id),
+        );
+      case 'credit':
+        return this.credit(id, check.checkInteger(message[2], 'credit', 1, CREDIT_MAX));
+      case 'start':
+        return this.start(id, check.checkFields(message[2], 'A start'));
+      case 'await':
+        return this.wait(id, check.checkText(message[2], 'A key'), check.checkWaitOptions(message[3]));
+      case 'forget':
+        this.waits.get(id)?.();
+        this.waits.delete(id);
+        return;
+      case 'fail': {
+        const failure = {
+          attempt: check.checkInteger(message[3], 'attempt', 1),
+          message: check.checkText(message[4], 'The message'),
+          retries: check.checkInteger(message[5], 'retries', 0),
+          backoffMs: check.checkDelay(message[6], 'backoffMs', 0),
+        };
+        return runtime.failJob(tenant, check.checkText(message[2], 'A key'), failure, this.replyTo(id));
+      }
+      case 'throw': {
+        const error = {
+          attempt: check.checkInteger(message[3], 'attempt', 1),
+          code: checkName(message[4], 'An error code'),
+          message: check.checkText(message[5], 'The message'),
+          variables: this.variables(message[6]),
+        };
+        return runtime.throwJobError(tenant, check.checkText(message[2], 'A key'), error, this.replyTo(id));
+      }
+      case 'release': {
+        const attempt = check.checkInteger(message[3], 'attempt', 1);
+        return runtime.releaseJob(tenant, check.checkText(message[2], 'A key'), attempt, this.replyTo(id));
+      }
+      case 'subscribe':
+        return this.subscribe(id, check.checkFields(message[2], 'A subscription'));
+      case 'unsubscribe': {
+        const consumer = this.consumers.get(message[2]);
+        this.consumers.delete(message[2]);
+        return consumer ? runtime.unsubscribe(consumer, this.replyTo(id)) : this.send(['ok', id]);
+      }
+      case 'call':
+        return this.call(id, check.checkText(message[2], 'An operation'), message[3]);
+      default:
+        throw check.invalid('The kind of message is unknown');
+    }
+  }
+
+  private call(id: number, name: string, input: unknown): void {
+    if (this.callCount >= CALLS_MAX)
+      throw new TidemillError('RESOURCE_EXHAUSTED', `${CALLS_MAX} calls are open already`);
+    this.callCount++;
+    void runOperation(this.services, this.principal, name, input)
+      .then(
+        (result) => this.send(['ok', id, result]),
+        (error: unknown) => this.refuse(id, error),
+      )
+      .finally(() => this.callCount--);
+  }
+
+  private start(id: number, fields: Record<string, unknown>): void {
+    const { tenant } = this.principal;
+    const processId = check.checkText(fields.processId, 'The process id');
+    const version =
+      fields.version === undefined ? undefined : check.checkInteger(fields.version, 'version', 1);
+    const start = (definition: Definition | undefined): void => {
+      if (!definition) {
+        const which = version === undefined ? '' : ` with version ${version}`;
+        throw new TidemillError('NOT_FOUND', `No process '${processId.slice(0, 256)}'${which} is deployed`);
+      }
+      const wait = fields.wait === undefined ? undefined : check.checkWaitOptions(fields.wait);
+      const request: StartRequest = {
+        definition,
+        variables: this.variables(fields.variables),
+        businessId: check.checkOptionalName(fields.businessId, 'businessId'),
+        tags: check.checkTags(fields.tags),
+        idempotencyKey: check.checkOptionalName(fields.idempotencyKey, 'idempotencyKey'),
+        requestId: {
+          client: this.client as string,
+          sequence: check.checkInteger(fields.sequence, 'sequence', 0),
+          answeredBelow: check.checkInteger(fields.answeredBelow, 'answeredBelow', 0),
+        },
+      };
+      if (!wait) return this.runtime.start(request, this.replyTo(id));
+      this.runtime.start(request, (error, instance) => {
+        if (error) return this.refuse(id, error);
+        this.send(['started', id, instance]);
+        this.wait(id, instance.key, wait);
+      });
+    };
+    const { catalog } = this.services;
+    if (version === undefined) return start(catalog.latest(tenant, processId));
+    catalog
+      .find(tenant, { processId, version })
+      .then((definition) => this.state === 'open' && start(definition))
+      .catch((error: unknown) => this.refuse(id, error));
+  }
+
+  private wait(id: number, key: string, options: WaitOptions): void {
+    if (this.state !== 'open') return;
+    const call = { answered: false };
+    const stopWaiting = this.runtime.awaitEnd(this.principal.tenant, key, options, (error, instance) => {
+      call.answered = true;
+      this.waits.delete(id);
+      if (error) this.refuse(id, error);
+      else this.send(['ok', id, instance]);
+    });
+    if (!call.answered) this.waits.set(id, stopWaiting);
+  }
+
+  private subscribe(id: number, fields: Record<string, unknown>): void {
+    if (this.consumers.has(id) || this.consumers.size >= SUBSCRIPTIONS_MAX) {
+      throw check.invalid(`A client may have at most ${SUBSCRIPTIONS_MAX} workers, each with its own id`);
+    }
+    const consumer: Consumer = {
+      tenant: this.principal.tenant,
+      type: checkName(fields.type, 'The job type'),
+      worker: checkName(fields.worker, "The worker's name"),
+      holder: this.holder,
+      timeoutMs: check.checkDelay(fields.timeoutMs, 'timeoutMs', 1),
+      fetchVariables: check.checkTexts(fields.fetchVariables, 'fetchVariables'),
+      credit: check.checkInteger(fields.credit, 'concurrency', 0, CREDIT_MAX),
+      deliver: (job) => {
+        this.jobsInHand++;
+        this.send(['job', id, job]);
+      },
+    };
+    this.jobsInHand += check.checkInteger(fields.inHand, 'inHand', 0, CREDIT_MAX);
+    this.consumers.set(id, consumer);
+    this.runtime.subscribe(consumer);
+  }
+
+  private credit(id: number, count: number): void {
+    this.jobsInHand = Math.max(0, this.jobsInHand - count);
+    const consumer = this.consumers.get(id);
+    if (consumer) this.runtime.grant(consumer, Math.min(count, CREDIT_MAX - consumer.credit));
+  }
+}

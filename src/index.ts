@@ -1,0 +1,3 @@
+// The entry point `tidemill`. Whatever is exported here is kept in every later release.
+export * from './client/public.js';
+export { createEngine, type EngineOptions } from './create-engine.js';

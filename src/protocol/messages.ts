@@ -1,0 +1,89 @@
+// What a client and a node say to each other. Over a WebSocket, a text frame is a list of messages in the
+// typed JSON encoding; an embedded engine passes the same messages as they are.
+import type { ErrorCode } from './errors.js';
+import type { ActivatedJob, StartedInstance } from './resources.js';
+import type { Variables } from './values.js';
+
+export const PROTOCOL_VERSION = 1;
+
+/** How long a node remembers a silent client's starts, so that one sent again starts nothing. */
+export const REQUEST_MEMORY_MS = 15 * 60_000;
+
+export interface Hello {
+  version: number;
+  /** The same on each connection of one client. */
+  client: string;
+  /** Whose leases these are: the client, or for an embedded engine a name that outlasts the process. */
+  holder: string;
+  /** The jobs in hand. Other leases of the holder are given back. Left out if it can have none. */
+  held?: string[] | undefined;
+}
+
+export interface WaitOptions {
+  fetchVariables?: string[] | undefined;
+  rejectOnIncident?: boolean | undefined;
+}
+
+export interface StartFields {
+  processId: string;
+  variables: Variables;
+  /** Numbers this client's starts. One that is sent again keeps its number. */
+  sequence: number;
+  answeredBelow: number;
+  version?: number | undefined;
+  idempotencyKey?: string | undefined;
+  businessId?: string | undefined;
+  tags?: string[] | undefined;
+  /** Answer with `started` at once, and with the result at the end. */
+  wait?: WaitOptions | undefined;
+}
+
+export interface Subscription {
+  type: string;
+  worker: string;
+  timeoutMs: number;
+  fetchVariables?: string[] | undefined;
+  credit: number;
+  /** Jobs from an earlier connection that are still running. */
+  inHand: number;
+}
+
+/** Each request has an id, which its answer repeats. A subscription is known by the id that made it. */
+export type ClientMessage =
+  | [kind: 'hello', id: number, hello: Hello]
+  | [kind: 'call', id: number, operation: string, input: unknown]
+  | [kind: 'start', id: number, fields: StartFields]
+  | [kind: 'await', id: number, key: string, options: WaitOptions]
+  /** Ends the wait with this id, and gets no answer. */
+  | [kind: 'forget', id: number]
+  /** Answered only if it is refused. */
+  | [kind: 'subscribe', id: number, subscription: Subscription]
+  | [kind: 'unsubscribe', id: number, subscription: number]
+  /** Makes room for more jobs in the subscription with this id, and gets no answer. */
+  | [kind: 'credit', id: number, count: number]
+  | [kind: 'complete', id: number, key: string, attempt: number, variables: Variables]
+  | [
+      kind: 'fail',
+      id: number,
+      key: string,
+      attempt: number,
+      message: string,
+      retries: number,
+      backoffMs: number,
+    ]
+  | [
+      kind: 'throw',
+      id: number,
+      key: string,
+      attempt: number,
+      code: string,
+      message: string,
+      variables: Variables,
+    ]
+  | [kind: 'release', id: number, key: string, attempt: number];
+
+export type ServerMessage =
+  | [kind: 'ok', id: number, result?: unknown]
+  | [kind: 'refused', id: number, code: ErrorCode, message: string]
+  | [kind: 'started', id: number, instance: StartedInstance]
+  | [kind: 'job', subscription: number, job: ActivatedJob];

@@ -1,0 +1,175 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeJob, Job, leaseJob } from '../engine/index.js';
+import type { Definition } from '../model/index.js';
+import { TidemillError } from '../protocol/index.js';
+import type { Committer } from './committer.js';
+import type { Environment } from './environment.js';
+import type { Executor } from './executor.js';
+import { type Consumer, JobQueue } from './job-queue.js';
+import type { Residence } from './residence.js';
+import type { Resident } from './resident.js';
+
+const REFILL_BATCH_SIZE = 500;
+const REFILL_PAUSE_MS = 20;
+/** A job type counts as having workers for this long after the last one left. */
+const SERVED_MS = 5000;
+
+/** Hands ready jobs to workers that have room. A worker that is already waiting gets a job in the same commit. */
+export class Dispatcher {
+  private readonly tenants = new Map<string, Map<string, JobQueue>>();
+  private readonly congested = new Set<JobQueue>();
+  private paused = false;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly committer: Committer,
+    private readonly executor: Executor,
+    private readonly residence: Residence,
+  ) {}
+
+  *queues(): Generator<JobQueue> {
+    for (const types of this.tenants.values()) yield* types.values();
+  }
+
+  subscribe(consumer: Consumer): void {
+    const queue = this.queueOf(consumer.tenant, consumer.type);
+    queue.consumers.push(consumer);
+    this.pump(queue);
+  }
+
+  unsubscribe(consumer: Consumer): void {
+    const queue = this.queueOf(consumer.tenant, consumer.type);
+    const index = queue.consumers.indexOf(consumer);
+    if (index >= 0) queue.consumers.splice(index, 1);
+    queue.servedAt = performance.now();
+  }
+
+  grant(consumer: Consumer, credit: number): void {
+    consumer.credit += credit;
+    this.pump(this.queueOf(consumer.tenant, consumer.type));
+  }
+
+  /** Resolves once a subscribed consumer is full, or has been offered the jobs in the store too. */
+  async exhaust(consumer: Consumer): Promise<void> {
+    const queue = this.queueOf(consumer.tenant, consumer.type);
+    while (queue.refilling && consumer.credit > 0) await queue.refilling;
+  }
+
+  offer(resident: Resident, job: Job): void {
+    if (job.state !== 'ready') return;
+    const queue = this.queueOf(resident.tenant, job.type);
+    const consumer = queue.size === 0 && !this.paused ? queue.nextConsumer() : undefined;
+    if (consumer) return this.lease(queue, consumer, resident, job);
+    queue.fresh.push({ resident, job });
+    if (queue.fresh.size >= this.environment.settings.backlogMax) this.congested.add(queue);
+  }
+
+  arrived(resident: Resident): void {
+    const queues = new Set<JobQueue>();
+    for (const job of resident.instance.items.values()) {
+      if (!(job instanceof Job) || job.state !== 'ready') continue;
+      const queue = this.queueOf(resident.tenant, job.type);
+      queue.loaded.push({ resident, job });
+      queues.add(queue);
+    }
+    for (const queue of queues) this.pump(queue);
+  }
+
+  leaving({ instance, tenant, status }: Resident): void {
+    if (status !== 'evicted') return;
+    for (const job of instance.items.values()) {
+      if (job instanceof Job && job.state === 'ready')
+        this.tenants
+          .get(tenant)
+          ?.get(job.type)
+          ?.spill(instance.id - 1);
+    }
+  }
+
+  /** A job type of this process whose workers are so far behind that more instances would only wait. */
+  congestedType({ tenant, process }: Definition): string | undefined {
+    if (this.congested.size === 0) return undefined;
+    for (const queue of this.congested) {
+      if (queue.fresh.size < this.environment.settings.backlogMax) this.congested.delete(queue);
+      else if (queue.tenant === tenant && process.jobTypes.has(queue.type) && isServed(queue))
+        return queue.type;
+    }
+    return undefined;
+  }
+
+  /** Drops entries of instances that have left memory, and queues that nobody uses. */
+  compact(): void {
+    for (const queue of this.queues()) {
+      queue.loaded.compact();
+      queue.fresh.compact();
+      if (queue.size > 0 || queue.refilling || isServed(queue)) continue;
+      this.tenants.get(queue.tenant)?.delete(queue.type);
+      this.congested.delete(queue);
+    }
+  }
+
+  pause(): void {
+    this.paused = true;
+  }
+
+  private queueOf(tenant: string, type: string): JobQueue {
+    let types = this.tenants.get(tenant);
+    if (!types) this.tenants.set(tenant, (types = new Map<string, JobQueue>()));
+    let queue = types.get(type);
+    if (!queue) types.set(type, (queue = new JobQueue(tenant, type)));
+    return queue;
+  }
+
+  private pump(queue: JobQueue): void {
+    if (this.paused) return;
+    for (let consumer; queue.size > 0 && (consumer = queue.nextConsumer());) {
+      const entry = queue.take();
+      if (entry) this.lease(queue, consumer, entry.resident, entry.job);
+    }
+    if (queue.storedAfter !== undefined) this.refillIfLow(queue);
+  }
+
+  private lease(queue: JobQueue, consumer: Consumer, resident: Resident, job: Job): void {
+    if (this.executor.execute(resident, (run) => leaseJob(run, job, consumer))) return;
+    queue.served(consumer);
+    this.environment.counters.jobsLeased++;
+    const activated = describeJob(resident.instance, job, consumer.fetchVariables);
+    // Commit first: a worker must never hold a job that a crash could erase.
+    this.committer.after((error) => {
+      if (!error) consumer.deliver(activated);
+    });
+  }
+
+  private refillIfLow(queue: JobQueue): void {
+    if (queue.refilling || queue.consumers.length === 0 || queue.loaded.size >= REFILL_BATCH_SIZE / 2) return;
+    queue.refilling = this.refill(queue)
+      .catch(this.environment.fail)
+      .then(() => {
+        queue.refilling = undefined;
+        this.pump(queue);
+      });
+  }
+
+  private async refill(queue: JobQueue): Promise<void> {
+    const { tenant, type: name, storedAfter = 0 } = queue;
+    // Cleared before the query, so that an instance that leaves memory meanwhile sets it again.
+    queue.storedAfter = undefined;
+    const ids = await this.environment.store.findWaiting(
+      { tenant, kind: 'job', name },
+      storedAfter,
+      REFILL_BATCH_SIZE,
+    );
+    try {
+      await this.residence.wake(ids);
+      if (ids.length === REFILL_BATCH_SIZE) queue.spill(ids.at(-1) as number);
+    } catch (error) {
+      if (!(error instanceof TidemillError)) throw error;
+      await sleep(REFILL_PAUSE_MS);
+      queue.spill(storedAfter);
+    }
+  }
+}
+
+function isServed({ consumers, servedAt }: JobQueue): boolean {
+  return consumers.length > 0 || performance.now() - servedAt < SERVED_MS;
+}

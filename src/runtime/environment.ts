@@ -1,0 +1,72 @@
+// What a runtime is handed, and what outlives it when it is replaced after a failure.
+import type { DefinitionLookup } from '../engine/index.js';
+import type { Logger } from '../protocol/index.js';
+import type { Store } from '../store/index.js';
+
+export interface Definitions extends DefinitionLookup {
+  /** Makes these available to `get`. */
+  load(keys: readonly number[]): Promise<void>;
+}
+
+export interface Clock {
+  /** Epoch milliseconds. */
+  now(): number;
+}
+
+export const DEFAULT_SETTINGS = {
+  leaseMs: 5000,
+  idempotencyKeyTtlMs: 7 * 86_400_000,
+  checkpointIntervalMs: 1000,
+  /** Searches force a checkpoint, but no more often than this. */
+  forcedCheckpointGapMs: 250,
+  /** An instance that nothing has touched for this long leaves memory. */
+  idleMs: 5000,
+  /** Past either of these, an instance leaves memory as soon as it is written. */
+  residentCountSoftMax: 30_000,
+  residentBytesSoftMax: 128 * 1024 * 1024,
+
+  // Past any of these, starts are refused.
+  /** Ready jobs of one type that has workers. */
+  backlogMax: 10_000,
+  residentCountMax: 100_000,
+  /** Replies that wait for a commit, for a load, or for the look-up of an idempotency key. */
+  queueLengthMax: 50_000,
+  /** Events since the last checkpoint. At four times this, every other command is refused too. */
+  unwrittenBytesMax: 64 * 1024 * 1024,
+  /** Callers that wait for an instance's end. */
+  waitersMax: 200_000,
+};
+
+export type RuntimeSettings = Readonly<typeof DEFAULT_SETTINGS>;
+
+/** Totals since the process began. */
+export class Counters {
+  instancesStarted = 0;
+  instancesCompleted = 0;
+  instancesTerminated = 0;
+  jobsLeased = 0;
+  jobsCompleted = 0;
+  jobsFailed = 0;
+  jobsTimedOut = 0;
+  incidentsRaised = 0;
+  startsRefused = 0;
+  commits = 0;
+  commitSeconds = 0;
+  journalBytes = 0;
+  checkpoints = 0;
+  checkpointSeconds = 0;
+  recoveries = 0;
+}
+
+export interface Environment {
+  readonly store: Store;
+  readonly definitions: Definitions;
+  readonly settings: RuntimeSettings;
+  readonly clock: Clock;
+  readonly counters: Counters;
+  readonly logger: Logger;
+  /** Undefined while the lease holds by this node's own clock, else a promise of its renewal. */
+  readonly confirmLease: () => Promise<void> | undefined;
+  /** The store failed, so memory can no longer be trusted. Ends this runtime. */
+  readonly fail: (cause: unknown) => void;
+}

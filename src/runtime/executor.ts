@@ -1,0 +1,76 @@
+import {
+  type DefinitionLookup,
+  type Event,
+  EVENT_CODEC,
+  type Host,
+  type Refusal,
+  Run,
+} from '../engine/index.js';
+import { TidemillError } from '../protocol/index.js';
+import type { Committer } from './committer.js';
+import type { Environment } from './environment.js';
+import type { Partition } from './partition.js';
+import type { Resident } from './resident.js';
+
+export interface Outcomes {
+  /** A command has changed the instance. */
+  changed(resident: Resident, run: Run): void;
+  /** A command threw halfway. Its events are gone from the journal, but some were applied to the state. */
+  broken(resident: Resident): void;
+}
+
+/** Runs a command on an instance, and journals its events: all of them, or none if it throws. */
+export class Executor implements Host {
+  readonly definitions: DefinitionLookup;
+  private partition!: Partition;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly committer: Committer,
+    private readonly outcomes: Outcomes,
+  ) {
+    this.definitions = environment.definitions;
+  }
+
+  execute(resident: Resident, command: (run: Run) => Refusal): Refusal {
+    const { partition, instance } = resident;
+    const { journal } = partition;
+    const lengthBefore = journal.writer.length;
+    const offset = journal.open(instance.id);
+    const run = new Run(instance, this.environment.clock.now(), this);
+    this.partition = partition;
+    resident.touchedAt = this.committer.time;
+    let refusal: Refusal;
+    try {
+      refusal = command(run);
+    } catch (error) {
+      journal.writer.length = lengthBefore;
+      if (run.eventCount > 0) this.outcomes.broken(resident);
+      if (error instanceof TidemillError) return error;
+      this.environment.logger.error({ err: error, processInstanceKey: instance.key }, 'A command failed');
+      return new TidemillError('INTERNAL', 'The command failed unexpectedly and changed nothing');
+    }
+    if (run.eventCount === 0) {
+      journal.writer.length = lengthBefore;
+    } else {
+      journal.close(instance.id, offset);
+      resident.addRecord(offset);
+      this.committer.touch(partition);
+      this.outcomes.changed(resident, run);
+    }
+    return refusal;
+  }
+
+  record(event: Event): void {
+    EVENT_CODEC.write(this.partition.journal.writer, event);
+    if (event.type === 'JobTimedOut') this.environment.counters.jobsTimedOut++;
+  }
+
+  takeKeyBlock(): number {
+    return this.partition.takeBlock();
+  }
+
+  random(): number {
+    return Math.random();
+  }
+}

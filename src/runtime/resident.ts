@@ -1,0 +1,49 @@
+import { ByteWriter, type Incident, type Instance } from '../engine/index.js';
+import type { Partition } from './partition.js';
+
+/** An instance in memory, and where its history is: in the store, on its way there, or in the journal. */
+export class Resident {
+  chunkCount = 0;
+  /** The chunk that the checkpoint in flight is writing. */
+  writing: Uint8Array | undefined = undefined;
+  /** Offsets of its records in the partition's journal. */
+  records: number[] = [];
+  /** Whether the last checkpoint passed over it. */
+  carried = false;
+  changedIncidents: Incident[] | undefined = undefined;
+  storedBlockCount = 0;
+  snapshotBytes = 0;
+  /** What loading costs beyond the snapshot, in bytes. */
+  replayCost = 0;
+
+  /** By the monotonic clock, as of the last commit. */
+  touchedAt = 0;
+  /** No later than its earliest timer, lease end or back-off end. */
+  alarmAt = Infinity;
+  alarmIndex = -1;
+  /** `broken`: a command threw halfway, and the state is being rebuilt. */
+  status: 'ready' | 'broken' | 'evicted' = 'ready';
+
+  constructor(
+    readonly partition: Partition,
+    public instance: Instance,
+  ) {}
+
+  get tenant(): string {
+    return this.instance.root.definition.tenant;
+  }
+
+  addRecord(offset: number): void {
+    const { records } = this;
+    if (records.length === 0) this.partition.unwritten.push(this);
+    if (records.at(-1) !== offset) records.push(offset);
+  }
+
+  /** A copy of the history that follows the stored chunks. */
+  unstoredHistory(): Uint8Array {
+    const history = new ByteWriter();
+    if (this.writing) history.append(this.writing);
+    this.partition.journal.copyEvents(this.records, history);
+    return history.view();
+  }
+}

@@ -1,0 +1,60 @@
+// Rebuilds an instance from what the store and the journal hold.
+import {
+  apply,
+  definitionKeysOf,
+  type Event,
+  EVENT_CODEC,
+  Incident,
+  Instance,
+  readSnapshot,
+  restoreSnapshot,
+} from '../engine/index.js';
+import type { StoredInstance } from '../store/index.js';
+import type { Environment } from './environment.js';
+import type { Partition } from './partition.js';
+import { Resident } from './resident.js';
+
+/** Reading a row costs about as much as folding this many bytes. */
+export const CHUNK_COST = 1024;
+
+export function eventsOf(chunks: readonly Uint8Array[]): Event[] {
+  const events: Event[] = [];
+  for (const chunk of chunks) EVENT_CODEC.read(chunk, events);
+  return events;
+}
+
+/** `unwritten` is the history after the stored part. The caller links the resident to those records. */
+export async function restore(
+  { store, definitions }: Pick<Environment, 'store' | 'definitions'>,
+  partition: Partition,
+  stored: StoredInstance,
+  unwritten: readonly Uint8Array[] = [],
+): Promise<Resident> {
+  const snapshot = stored.snapshot && readSnapshot(stored.snapshot);
+  const [{ chunks } = stored] =
+    stored.snapshot && !snapshot ? await store.loadInstances([stored.id], { whole: true }) : [];
+  const storedEvents = eventsOf(chunks);
+  const newEvents = eventsOf(unwritten);
+  await definitions.load([
+    ...(snapshot?.definitionKeys ?? []),
+    ...definitionKeysOf(storedEvents),
+    ...definitionKeysOf(newEvents),
+  ]);
+
+  const instance = snapshot ? restoreSnapshot(stored.id, snapshot, definitions) : new Instance(stored.id);
+  for (const event of storedEvents) apply(instance, event, definitions);
+  const resident = new Resident(partition, instance);
+  resident.chunkCount = stored.chunkCount;
+  resident.storedBlockCount = instance.blocks?.length ?? 0;
+  resident.snapshotBytes = (snapshot && stored.snapshot?.length) ?? 0;
+  resident.replayCost = chunks.reduce((cost, chunk) => cost + chunk.length + CHUNK_COST, 0);
+  for (const event of newEvents) {
+    const subject = apply(instance, event, definitions);
+    if (subject instanceof Incident) (resident.changedIncidents ??= []).push(subject);
+  }
+  return resident;
+}
+
+export function neverStored(id: number): StoredInstance {
+  return { id, chunkCount: 0, snapshot: undefined, chunks: [] };
+}

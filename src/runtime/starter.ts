@@ -1,0 +1,189 @@
+import { Instance, type Start, startInstance } from '../engine/index.js';
+import type { Definition } from '../model/index.js';
+import { formatKey, type StartedInstance, TidemillError } from '../protocol/index.js';
+import type { StartKey } from '../store/index.js';
+import type { Committer } from './committer.js';
+import type { Environment } from './environment.js';
+import type { Executor } from './executor.js';
+import type { FirstStart, RequestId } from './notes.js';
+import { type Partition, startKeyText } from './partition.js';
+import { refuse, type Reply } from './reply.js';
+import { Resident } from './resident.js';
+
+/** This many starts in a row go to one partition, so that a commit has few rows. */
+const STARTS_PER_TURN = 256;
+const LOOKUP_BATCH_SIZE = 2000;
+
+export interface StartRequest extends Start {
+  readonly idempotencyKey?: string | undefined;
+  readonly requestId?: RequestId | undefined;
+}
+
+interface Pending {
+  readonly partition: Partition;
+  readonly request: StartRequest;
+  readonly reply: Reply<StartedInstance>;
+}
+
+/** FNV-1a. It decides where stored keys live, so it must never change. */
+export function hashText(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++)
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  // The low bits of FNV depend only on the low bits of each character.
+  return (hash ^ (hash >>> 15)) >>> 0;
+}
+
+function startKeyOf({ definition }: StartRequest, key: string): StartKey {
+  return { tenant: definition.tenant, processId: definition.process.id, key };
+}
+
+function started(
+  key: string,
+  { process, keyText, version }: Definition,
+  duplicate: boolean,
+): StartedInstance {
+  return {
+    key,
+    processDefinitionId: process.id,
+    processDefinitionKey: keyText,
+    processDefinitionVersion: version,
+    duplicate,
+  };
+}
+
+/** Starts instances: picks the partition, and gives the first instance again for a repeated request or key. */
+export class Starter {
+  private startCount = 0;
+  /** Starts by the key that is being looked up. One look-up at a time per key leaves no room for a race. */
+  private readonly lookups = new Map<string, Pending[]>();
+  private lookupCount = 0;
+  private lookingUp = false;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly committer: Committer,
+    private readonly executor: Executor,
+    private readonly partitions: readonly Partition[],
+    /** Gives the reason why a process cannot take another instance now, if there is one. */
+    private readonly overload: (definition: Definition) => string | undefined,
+  ) {}
+
+  start(request: StartRequest, reply: Reply<StartedInstance>): void {
+    const { idempotencyKey, requestId } = request;
+    const keyText =
+      idempotencyKey === undefined ? undefined : startKeyText(startKeyOf(request, idempotencyKey));
+    const pending = { partition: this.partitionFor(keyText, requestId), request, reply };
+    // Before the check for overload: a refusal tells the client that its request did nothing.
+    if (this.answerRepeat(pending, keyText)) return;
+    const { queueLengthMax } = this.environment.settings;
+    const reason =
+      this.lookupCount >= queueLengthMax
+        ? 'too many keys wait to be looked up'
+        : this.overload(request.definition);
+    if (reason !== undefined) {
+      this.environment.counters.startsRefused++;
+      return refuse(reply, new TidemillError('RESOURCE_EXHAUSTED', `No instance can start now: ${reason}`));
+    }
+    if (keyText === undefined) return this.create(pending);
+    this.lookupCount++;
+    if (!this.lookups.get(keyText)?.push(pending)) this.lookups.set(keyText, [pending]);
+    if (this.lookingUp) return;
+    this.lookingUp = true;
+    setImmediate(() => void this.lookUpAll().catch(this.environment.fail));
+  }
+
+  stop(failure: TidemillError): void {
+    const all = [...this.lookups.values()].flat();
+    this.lookups.clear();
+    for (const { reply } of all) refuse(reply, failure);
+  }
+
+  /** A repeat must reach the partition that remembers the first. */
+  private partitionFor(keyText: string | undefined, requestId: RequestId | undefined): Partition {
+    const turn =
+      keyText !== undefined
+        ? hashText(keyText)
+        : requestId
+          ? hashText(requestId.client) + Math.floor(requestId.sequence / STARTS_PER_TURN)
+          : Math.floor(this.startCount++ / STARTS_PER_TURN);
+    return this.partitions[turn % this.partitions.length] as Partition;
+  }
+
+  private answerRepeat({ partition, request, reply }: Pending, keyText: string | undefined): boolean {
+    const sent = request.requestId && partition.requests.find(request.requestId);
+    const keyed = keyText === undefined ? undefined : partition.startKeys.get(keyText);
+    if (sent === 'stale')
+      refuse(reply, new TidemillError('INVALID_STATE', 'This start has been answered already'));
+    else if (sent) this.answer(sent, false, reply);
+    else if (keyed && keyed.expiresAt > this.environment.clock.now()) this.answer(keyed, true, reply);
+    else return false;
+    return true;
+  }
+
+  private answer(
+    { instanceId, definitionKey }: FirstStart,
+    duplicate: boolean,
+    reply: Reply<StartedInstance>,
+  ): void {
+    const { definitions, fail } = this.environment;
+    void definitions
+      .load([definitionKey])
+      .catch(fail)
+      .then(() =>
+        this.committer.after((error) => {
+          if (error) refuse(reply, error);
+          else reply(undefined, started(formatKey(instanceId, 0), definitions.get(definitionKey), duplicate));
+        }),
+      );
+  }
+
+  private create({ partition, request, reply }: Pending): void {
+    const { definition, idempotencyKey, requestId } = request;
+    const { counters, clock, settings } = this.environment;
+    const instance = new Instance(partition.takeBlock());
+    const resident = new Resident(partition, instance);
+    const refusal = this.executor.execute(resident, (run) => startInstance(run, request));
+    if (refusal) return refuse(reply, refusal);
+    partition.residents.set(instance.id, resident);
+    counters.instancesStarted++;
+
+    const instanceId = instance.id;
+    const definitionKey = definition.key;
+    if (requestId) {
+      const { client, sequence, answeredBelow } = requestId;
+      partition.note({ type: 'RequestSeen', client, sequence, answeredBelow, instanceId, definitionKey });
+    }
+    if (idempotencyKey !== undefined) {
+      const { tenant, processId, key } = startKeyOf(request, idempotencyKey);
+      const expiresAt = clock.now() + settings.idempotencyKeyTtlMs;
+      partition.note({ type: 'StartKeyTaken', tenant, processId, key, instanceId, definitionKey, expiresAt });
+    }
+    this.committer.after((error) => reply(error, started(instance.key, definition, false)));
+  }
+
+  private async lookUpAll(): Promise<void> {
+    while (this.lookups.size > 0) {
+      const texts: string[] = [];
+      const keys: StartKey[] = [];
+      for (const [text, [first]] of this.lookups) {
+        const { request } = first as Pending;
+        keys.push(startKeyOf(request, request.idempotencyKey as string));
+        if (texts.push(text) === LOOKUP_BATCH_SIZE) break;
+      }
+      const rows = await this.environment.store.findStartKeys(keys);
+      const now = this.environment.clock.now();
+      for (const [index, text] of texts.entries()) {
+        const row = rows[index];
+        const all = this.lookups.get(text) ?? [];
+        this.lookups.delete(text);
+        this.lookupCount -= all.length;
+        for (const pending of all) {
+          if (row && row.expiresAt > now) this.answer(row, true, pending.reply);
+          else if (!this.answerRepeat(pending, text)) this.create(pending);
+        }
+      }
+    }
+    this.lookingUp = false;
+  }
+}

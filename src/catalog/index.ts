@@ -1,0 +1,1 @@
+export { Catalog, type DefinitionChoice } from './catalog.js';

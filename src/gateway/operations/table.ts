@@ -1,0 +1,38 @@
+import { type InputOf, type OperationName, type OutputOf, TidemillError } from '../../protocol/index.js';
+import { DEPLOYMENT_OPERATIONS } from './deployments.js';
+import { INCIDENT_OPERATIONS } from './incidents.js';
+import { INSTANCE_OPERATIONS } from './instances.js';
+import { JOB_OPERATIONS } from './jobs.js';
+import type { OperationTable, Principal, Services } from './operation.js';
+import { VARIABLE_OPERATIONS } from './variables.js';
+
+const OPERATIONS: OperationTable<OperationName> = {
+  ...DEPLOYMENT_OPERATIONS,
+  ...INSTANCE_OPERATIONS,
+  ...JOB_OPERATIONS,
+  ...VARIABLE_OPERATIONS,
+  ...INCIDENT_OPERATIONS,
+};
+
+/** For a caller that knows which operation it wants. The input is checked all the same. */
+export function callOperation<Name extends OperationName>(
+  services: Services,
+  principal: Principal,
+  name: Name,
+  input: { [Field in keyof InputOf<Name>]: unknown },
+): Promise<OutputOf<Name>> {
+  return OPERATIONS[name](services, principal, input);
+}
+
+/** For a name and an input that came over the wire. */
+export async function runOperation(
+  services: Services,
+  principal: Principal,
+  name: string,
+  input: unknown,
+): Promise<unknown> {
+  if (!Object.hasOwn(OPERATIONS, name)) {
+    throw new TidemillError('INVALID_ARGUMENT', `This server has no operation '${name.slice(0, 100)}'`);
+  }
+  return OPERATIONS[name as OperationName](services, principal, input);
+}

@@ -11,9 +11,9 @@ export interface Backend extends Pick<Store, 'kind' | 'claim' | 'renew' | 'relea
   readonly transactions: Sessions;
   readonly loadDialect: LoadDialect;
   readonly load: Query;
-  /** Like `checkpoint`, this takes over the batch's buffer, and writes all of it or none. */
-  append(batch: Batch): Promise<void>;
-  checkpoint(batch: Batch): Promise<void>;
+  /** Like `checkpoint`, this writes all of the batch or none. It takes over the buffer, and hands it back. */
+  append(batch: Batch): Promise<ArrayBuffer>;
+  checkpoint(batch: Batch): Promise<ArrayBuffer>;
   /** Called once, when no work is in progress. */
   close(): Promise<void>;
 }

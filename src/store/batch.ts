@@ -1,6 +1,7 @@
 // Turns an append or a checkpoint into the packed rows of its bulk writes.
 import { BULK_WRITES, type BulkRows, type BulkWrite, isInline, type WriteName } from './bulk-writes.js';
 import { ColumnPacker, estimateBytes } from './packing.js';
+import type { SpareBuffer } from './spare-buffer.js';
 import type { Checkpoint, Claim, InstanceWrite, JournalEntry } from './store.js';
 import { INSTANCE_STATES } from './tables.js';
 
@@ -29,11 +30,11 @@ const WRITES = Object.entries<BulkWrite<never>>(BULK_WRITES).map(([name, { colum
   columns: Object.values(columns),
 }));
 
-export function appendBatch(entries: readonly JournalEntry[]): Batch {
-  return pack(entries, { journal: entries });
+export function appendBatch(entries: readonly JournalEntry[], spare: SpareBuffer): Batch {
+  return pack(entries, { journal: entries }, spare);
 }
 
-export function checkpointBatch(checkpoints: readonly Checkpoint[]): Batch {
+export function checkpointBatch(checkpoints: readonly Checkpoint[], spare: SpareBuffer): Batch {
   const rows: CheckpointRows = {
     journalTrim: [...checkpoints],
     checkpoint: [...checkpoints],
@@ -51,7 +52,7 @@ export function checkpointBatch(checkpoints: readonly Checkpoint[]): Batch {
   for (const checkpoint of checkpoints) {
     for (const write of checkpoint.instances) addInstance(rows, write);
   }
-  return pack(checkpoints, rows);
+  return pack(checkpoints, rows, spare);
 }
 
 function addInstance(rows: CheckpointRows, write: InstanceWrite): void {
@@ -70,7 +71,7 @@ function addInstance(rows: CheckpointRows, write: InstanceWrite): void {
   }
 }
 
-function pack(claims: readonly Claim[], lists: RowLists): Batch {
+function pack(claims: readonly Claim[], lists: RowLists, spare: SpareBuffer): Batch {
   const used = WRITES.filter(({ name }) => (lists[name]?.length ?? 0) > 0);
   // `RowLists` ties each list to its write's columns, which a loop over all names cannot express.
   const rowsOf = (name: WriteName): readonly never[] => lists[name] as readonly never[];
@@ -78,7 +79,7 @@ function pack(claims: readonly Claim[], lists: RowLists): Batch {
   for (const { name, columns } of used) {
     for (const column of columns) capacity += estimateBytes(column, rowsOf(name));
   }
-  const packer = new ColumnPacker(capacity);
+  const packer = new ColumnPacker(spare.take(capacity));
   const writes = used.map(({ name, columns }): PackedWrite => {
     const offsets = [packer.length];
     for (const column of columns) {

@@ -1,5 +1,6 @@
 // Kysely on the backends' own connections, which live in a thread or carry time-outs and session settings.
 import {
+  type CompiledQuery,
   type DatabaseConnection,
   type Dialect,
   type Driver,
@@ -44,16 +45,19 @@ export function createKysely<Schema = Tables>(kind: Store['kind'], sessions: Ses
   return new Kysely({ dialect: { ...DIALECTS[kind], createDriver: () => createDriver(sessions) } });
 }
 
-class SessionConnection implements DatabaseConnection {
-  constructor(readonly session: Session) {}
+interface SessionConnection extends DatabaseConnection {
+  readonly session: Session;
+}
 
-  executeQuery<Row>(query: { sql: string; parameters: readonly unknown[] }): Promise<QueryResult<Row>> {
-    return this.session.query(query.sql, query.parameters) as Promise<QueryResult<Row>>;
-  }
-
-  streamQuery(): never {
-    throw new Error('The store does not stream, because an open read holds back clean-up: read in pages');
-  }
+function connectionOf(session: Session): SessionConnection {
+  return {
+    session,
+    executeQuery: <Row>({ sql, parameters }: CompiledQuery) =>
+      session.query(sql, parameters) as Promise<QueryResult<Row>>,
+    streamQuery: () => {
+      throw new Error('The store does not stream, because an open read holds back clean-up: read in pages');
+    },
+  };
 }
 
 function createDriver(sessions: Sessions): Driver {
@@ -63,8 +67,11 @@ function createDriver(sessions: Sessions): Driver {
   return {
     init: () => Promise.resolve(),
     destroy: () => Promise.resolve(),
-    acquireConnection: async () => new SessionConnection(await sessions.acquire()),
-    releaseConnection: (connection) => Promise.resolve((connection as SessionConnection).session.release()),
+    acquireConnection: async () => connectionOf(await sessions.acquire()),
+    releaseConnection: (connection) => {
+      (connection as SessionConnection).session.release();
+      return Promise.resolve();
+    },
     beginTransaction: (connection) => run(connection, sessions.begin),
     commitTransaction: (connection) => run(connection, 'commit'),
     // This fails only if the transaction is gone already, and must not hide the error that says why.

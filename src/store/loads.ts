@@ -11,6 +11,8 @@ export interface LoadDialect {
   readonly inIdList: string;
   /** Selects `place`, `tenant`, `process_id` and `key` from the JSON list of triples `$1`, counting from 0. */
   readonly startKeyList: string;
+  /** Left-joins a table so that each row so far probes its index. `condition` calls it `alias`. */
+  probe(table: string, alias: string, condition: string): string;
   /** Selects `position` and `records` of partition `$1` after a position, which is given as SQL. */
   journalAfter(position: string): string;
 }
@@ -60,18 +62,18 @@ export async function loadInstances(
   whole: boolean,
 ): Promise<StoredInstance[]> {
   if (ids.length === 0) return [];
-  // Left joins fix the join order, whatever the planner believes about the tables' sizes.
   const rows = await query<HistoryRow>(
     `with found as materialized (
        select i.id, i.chunk_count, s.chunk as snapshot_chunk, s.state as snapshot,
          case when s.chunk is null then i.history end as history
-       from instance i left join snapshot s on s.instance_id = i.id and $2 = 0
+       from instance i ${dialect.probe('snapshot', 's', 's.instance_id = i.id and $2 = 0')}
        where i.id ${dialect.inIdList}
      )
      select id, -1 as chunk, chunk_count, history, snapshot from found
      union all
      select f.id, c.chunk, f.chunk_count, c.history, null
-     from found f left join chunk c on c.instance_id = f.id and c.chunk > coalesce(f.snapshot_chunk, -1)
+     from found f
+     ${dialect.probe('chunk', 'c', 'c.instance_id = f.id and c.chunk > coalesce(f.snapshot_chunk, -1)')}
      where f.chunk_count > 1 or f.history is null`,
     [JSON.stringify(ids), whole ? 1 : 0],
   );
@@ -99,14 +101,15 @@ export async function findStartKeys(
   keys: readonly StartKey[],
 ): Promise<(StartKeyRow | undefined)[]> {
   if (keys.length === 0) return [];
-  // Most keys are new, so only hits come back. `offset 0` keeps the planner from reordering the join.
+  // Most keys are new, so only hits come back. The limit keeps the filter out of the join, whose order
+  // the planner could otherwise change.
+  const isAsked = 's.tenant = asked.tenant and s.process_id = asked.process_id and s.key = asked.key';
   const rows = await query<Omit<StartKeyRow, keyof StartKey> & { place: number }>(
     `select * from (
        select asked.place, s.instance_id as "instanceId", s.definition_key as "definitionKey",
          s.expires_at as "expiresAt"
-       from (${dialect.startKeyList}) asked left join start_key s
-         on s.tenant = asked.tenant and s.process_id = asked.process_id and s.key = asked.key
-       limit $2 offset 0
+       from (${dialect.startKeyList}) asked ${dialect.probe('start_key', 's', isAsked)}
+       limit $2
      ) answer where "instanceId" is not null`,
     [JSON.stringify(keys.map(({ tenant, processId, key }) => [tenant, processId, key])), keys.length],
   );

@@ -24,14 +24,14 @@ export function estimateBytes<Row>(column: Column<Row>, rows: readonly Row[]): n
 }
 
 export class ColumnPacker {
-  // Never from Node's shared pool, so that it can be transferred.
   #bytes: Buffer<ArrayBuffer>;
   #view: DataView;
   #length = 0;
 
-  constructor(capacity: number) {
-    this.#bytes = Buffer.allocUnsafeSlow(capacity);
-    this.#view = new DataView(this.#bytes.buffer);
+  /** Moves to a larger buffer if this one runs out. */
+  constructor(buffer: ArrayBuffer) {
+    this.#bytes = Buffer.from(buffer);
+    this.#view = new DataView(buffer);
   }
 
   get buffer(): ArrayBuffer {
@@ -65,7 +65,10 @@ export class ColumnPacker {
   }
 
   #putInteger(value: number | null): void {
-    if (value === null) return this.#putInt32(NULL_LENGTH);
+    if (value === null) {
+      this.#putInt32(NULL_LENGTH);
+      return;
+    }
     const high = Math.floor(value / TWO_TO_32);
     this.#putInt32(INTEGER_BYTES);
     this.#putInt32(high);
@@ -74,7 +77,10 @@ export class ColumnPacker {
 
   #putText(value: string | null): void {
     this.#reserve(LENGTH_BYTES + 3 * (value?.length ?? 0));
-    if (value === null) return this.#putInt32(NULL_LENGTH);
+    if (value === null) {
+      this.#putInt32(NULL_LENGTH);
+      return;
+    }
     const start = this.#length + LENGTH_BYTES;
     const size = this.#copyShortAscii(value, start) ? value.length : this.#bytes.write(value, start);
     this.#putInt32(size);
@@ -94,7 +100,10 @@ export class ColumnPacker {
 
   #putBytes(value: Uint8Array | null): void {
     this.#reserve(LENGTH_BYTES + (value?.length ?? 0));
-    if (value === null) return this.#putInt32(NULL_LENGTH);
+    if (value === null) {
+      this.#putInt32(NULL_LENGTH);
+      return;
+    }
     this.#putInt32(value.length);
     this.#bytes.set(value, this.#length);
     this.#length += value.length;

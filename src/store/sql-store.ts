@@ -6,6 +6,7 @@ import { appendBatch, checkpointBatch } from './batch.js';
 import { createKysely, type Session } from './kysely.js';
 import * as loads from './loads.js';
 import { Mutex } from './mutex.js';
+import { SpareBuffer } from './spare-buffer.js';
 import {
   type Checkpoint,
   type Claim,
@@ -29,6 +30,8 @@ export class SqlStore implements Store {
   readonly #backend: Backend;
   readonly #writes: Kysely<Tables>;
   readonly #transactionTurns = new Mutex();
+  readonly #appendBuffer = new SpareBuffer();
+  readonly #checkpointBuffer = new SpareBuffer();
   #callsInProgress = 0;
   #onIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
@@ -72,12 +75,17 @@ export class SqlStore implements Store {
 
   append(entries: readonly JournalEntry[]): Promise<void> {
     if (entries.length === 0) return Promise.resolve();
-    return this.#call((backend) => backend.append(appendBatch(entries)));
+    return this.#call(async (backend) => {
+      this.#appendBuffer.keep(await backend.append(appendBatch(entries, this.#appendBuffer)));
+    });
   }
 
   checkpoint(checkpoints: readonly Checkpoint[]): Promise<void> {
     if (checkpoints.length === 0) return Promise.resolve();
-    return this.#call((backend) => backend.checkpoint(checkpointBatch(checkpoints)));
+    return this.#call(async (backend) => {
+      const batch = checkpointBatch(checkpoints, this.#checkpointBuffer);
+      this.#checkpointBuffer.keep(await backend.checkpoint(batch));
+    });
   }
 
   loadInstances(ids: readonly number[], options?: { whole: boolean }): Promise<StoredInstance[]> {

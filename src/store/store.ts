@@ -59,6 +59,7 @@ export interface Checkpoint extends Claim {
   /** Journal entries up to here are removed. */
   readonly position: number;
   readonly state: Uint8Array;
+  /** Each instance appears once. */
   readonly instances: readonly InstanceWrite[];
   /** Each replaces any row with its key, and appears once. */
   readonly incidents: readonly IncidentTable[];

@@ -111,3 +111,10 @@ export function signal(): { fired: Promise<void>; fire: () => void } {
 export function eventually<T>(attempt: () => Promise<T>): Promise<T> {
   return vi.waitFor(attempt, { timeout: 30_000, interval: 10 });
 }
+
+/** Arguments for a Node process that opens the built store as `store`, and then runs `script`. */
+export function nodeArguments(options: StoreOptions, script: string): string[] {
+  const built = new URL('../../dist/store/index.js', import.meta.url).href;
+  const opening = `const store = await (await import('${built}')).openStore(${JSON.stringify(options)});`;
+  return ['--input-type=module', '--eval', opening + script];
+}

@@ -56,10 +56,15 @@ async function createInstanceTable(schema: SchemaEditor): Promise<void> {
       // Last, so that SQLite reads the other columns without following overflow pages.
       history: 'bytes?',
     },
+    // Checkpoints interleave in id order. With the id as rowid, one of 1,600 instances took 58 ms, not 21.
     { key: ['id'], sqliteOrder: 'arrival' },
   );
   // Not led by the tenant, or a search by tenant alone could take this index and then sort every row.
-  await schema.createIndex('instance', 'process', ['process_id', 'tenant', 'id']);
+  // The condition always holds. It hides the index from look-ups by id, for which PostgreSQL picks it while
+  // the table is small, and then reads all of it until the next ANALYZE.
+  await schema.createIndex('instance', 'process', ['process_id', 'tenant', 'id'], {
+    where: schema.kind === 'postgres' ? 'process_id is not null' : undefined,
+  });
   await schema.createIndex('instance', 'start_time', ['start_time']);
   await schema.createIndex('instance', 'end_time', ['end_time'], { where: 'end_time is not null' });
   // SQLite uses a partial index only for a query that repeats one of its alternatives.

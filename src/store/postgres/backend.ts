@@ -35,6 +35,9 @@ const LOAD_DIALECT: LoadDialect = {
   inIdList: '= any(array(select json_array_elements_text($1)::int8))',
   startKeyList: `select place - 1 as place, triple ->> 0 as tenant, triple ->> 1 as process_id, triple ->> 2 as key
     from jsonb_array_elements($1) with ordinality as list (triple, place)`,
+  // Planned on empty tables, a plain join scanned the whole index for each row: 220 ms to load 50 instances.
+  probe: (table, alias, condition) =>
+    `left join lateral (select * from ${table} ${alias} where ${condition} offset 0) ${alias} on true`,
   journalAfter: (position) =>
     `select position, records from journal where partition_id = $1 and position > ${position}`,
 };

@@ -11,8 +11,7 @@ export class DatabaseUrl {
     // A URL for a Unix socket has no host, which `pg` allows and `URL` does not.
     const url = URL.parse(text) ?? URL.parse(text.replace('@/', '@localhost/'));
     // An unescaped `/`, `?` or `#` in a password would make its pieces the port and the path, which errors quote.
-    const isCut =
-      url !== null && url.username === '' && /^[^@=]*@/.test(url.pathname + url.search + url.hash);
+    const isCut = url !== null && ((url.pathname + url.hash).includes('@') || /^[^=]*@/.test(url.search));
     if (url === null || isCut || !/^postgres(ql)?:$/.test(url.protocol)) {
       throw new TidemillError(
         'INVALID_ARGUMENT',

@@ -25,7 +25,7 @@ const FENCE = `fence as (
 /** One for each combination of writes that has occurred. */
 const statements = new Map<string, { name: string; text: string }>();
 
-export async function writeBatch(pool: Pool, { claims, writes, buffer }: Batch): Promise<void> {
+export async function writeBatch(pool: Pool, { claims, writes, buffer }: Batch): Promise<ArrayBuffer> {
   const values: unknown[] = [
     `{${claims.map((claim) => claim.epoch * PARTITION_COUNT_MAX + claim.partition).join()}}`,
   ];
@@ -41,6 +41,7 @@ export async function writeBatch(pool: Pool, { claims, writes, buffer }: Batch):
     const shown = claims.map(({ partition, epoch }) => `partition ${partition} at epoch ${epoch}`);
     throw new FencedError(`A claim is no longer held, among: ${shown.join(', ')}`);
   }
+  return buffer;
 }
 
 function statementFor(names: readonly WriteName[]): { name: string; text: string } {

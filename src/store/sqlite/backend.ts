@@ -16,6 +16,7 @@ const LOAD_DIALECT: LoadDialect = {
   inIdList: 'in (select value from json_each($1))',
   startKeyList: `select key as place, value ->> 0 as tenant, value ->> 1 as process_id, value ->> 2 as key
     from json_each($1)`,
+  probe: (table, alias, condition) => `left join ${table} ${alias} on ${condition}`,
   journalAfter: (position) => `select id - ($1 << 53) as position, records from journal
     where id > ($1 << 53 | ${position}) and id < (($1 + 1) << 53)`,
 };
@@ -107,11 +108,11 @@ class SqliteBackend implements Backend {
     return Promise.resolve();
   }
 
-  append(batch: Batch): Promise<void> {
+  append(batch: Batch): Promise<ArrayBuffer> {
     return this.#write(batch);
   }
 
-  checkpoint(batch: Batch): Promise<void> {
+  checkpoint(batch: Batch): Promise<ArrayBuffer> {
     return this.#longWrites.run(() => this.#write(batch));
   }
 
@@ -136,11 +137,12 @@ class SqliteBackend implements Backend {
     return this.#writer.call('query', { sql, parameters });
   }
 
-  async #write(batch: Batch): Promise<void> {
-    const stale = await this.#writer.call('write', batch, [batch.buffer]);
+  async #write(batch: Batch): Promise<ArrayBuffer> {
+    const { stale, buffer } = await this.#writer.call('write', batch, [batch.buffer]);
     if (stale !== undefined) {
       throw new FencedError(`Partition ${stale.partition} is no longer held under epoch ${stale.epoch}`);
     }
+    return buffer;
   }
 }
 

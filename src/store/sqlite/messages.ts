@@ -19,8 +19,8 @@ export interface Operations {
   query(statement: Statement): QueryResult<unknown>;
   /** A statement of the writer's one open transaction, from its `BEGIN_WRITE` to its end. */
   transact(statement: Statement): QueryResult<unknown>;
-  /** Returns the first claim that is out of date, if there is one, having written nothing. */
-  write(batch: Batch): Claim | undefined;
+  /** Hands the buffer back. If a claim is `stale`, nothing was written. */
+  write(batch: Batch): { stale: Claim | undefined; buffer: ArrayBuffer };
   close(nothing: undefined): undefined;
 }
 

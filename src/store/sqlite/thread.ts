@@ -55,9 +55,9 @@ function answer(request: Request): void {
   } catch (error) {
     reply = { id: request.id, failure: failureOf(error) };
   }
-  port.postMessage(reply);
+  port.postMessage(reply, request.operation === 'write' ? [request.argument.buffer] : undefined);
   if (request.operation === 'close') port.close();
-  if (request.operation === 'write') watchWal(request.argument.buffer.byteLength);
+  if (request.operation === 'write') watchWal(request.argument.writes.at(-1)?.offsets.at(-1) ?? 0);
 }
 
 function perform(request: Request): unknown {
@@ -67,7 +67,7 @@ function perform(request: Request): unknown {
     case 'transact':
       return transact(request.argument);
     case 'write':
-      return writeBatch(connection, request.argument);
+      return { stale: writeBatch(connection, request.argument), buffer: request.argument.buffer };
     case 'close':
       connection.close();
       return undefined;

@@ -4,8 +4,11 @@ import { FeelError } from './error.js';
 import { FEEL_LIMITS } from './limits.js';
 
 const CHARACTERS_PER_STEP = 16;
+const KEY_STEPS = 4;
+/** V8 hashes a longer string by its length alone, so a table of them is searched one by one. */
+const HASHED_LENGTH_MAX = 16_383;
 
-const meter = { stepsLeft: FEEL_LIMITS.stepsMax as number };
+const meter: { stepsLeft: number; callDepth: number } = { stepsLeft: FEEL_LIMITS.stepsMax, callDepth: 0 };
 
 export function spend(steps: number): void {
   if ((meter.stepsLeft -= steps) < 0) {
@@ -18,9 +21,26 @@ export function spendOnText(length: number): void {
   if (length >= CHARACTERS_PER_STEP) spend(Math.floor(length / CHARACTERS_PER_STEP));
 }
 
+/** For a string that is about to be the key of a context or a set. */
+export function spendOnKey(key: string): void {
+  spend(key.length > HASHED_LENGTH_MAX ? key.length : KEY_STEPS);
+  spendOnText(key.length);
+}
+
+/** An error skips `leaveCall`, and ends the evaluation, whereupon `metered` restores the depth. */
+export function enterCall(): void {
+  if (++meter.callDepth > FEEL_LIMITS.callDepthMax) {
+    throw new FeelError(`Function calls are nested more than ${FEEL_LIMITS.callDepthMax} deep`);
+  }
+}
+
+export function leaveCall(): void {
+  meter.callDepth--;
+}
+
 /** Runs with a fresh allowance. It nests, because a host's `lookup` may itself evaluate an expression. */
 export function metered<A, B, R>(run: (first: A, second: B) => R, first: A, second: B): R {
-  const outer = meter.stepsLeft;
+  const { stepsLeft, callDepth } = meter;
   meter.stepsLeft = FEEL_LIMITS.stepsMax;
   try {
     return run(first, second);
@@ -31,6 +51,7 @@ export function metered<A, B, R>(run: (first: A, second: B) => R, first: A, seco
     }
     throw error;
   } finally {
-    meter.stepsLeft = outer;
+    meter.stepsLeft = stepsLeft;
+    meter.callDepth = callDepth;
   }
 }

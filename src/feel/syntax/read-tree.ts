@@ -20,10 +20,8 @@ export type SyntaxNode = ReturnType<typeof parser.parse>['topNode'];
 /** Operands joined by `and` within a group, and groups joined by `or`. Neither level is ever empty. */
 type Groups = Node[][];
 
-const ESCAPE = /\\(?:u([\da-fA-F]{4})|U(0[\da-fA-F]{5}|10[\da-fA-F]{4})|([^]))/g;
-const ESCAPED = new Map(
-  Object.entries({ n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', '"': '"', "'": "'", '\\': '\\' }),
-);
+const ESCAPE = /\\(?:u([\da-fA-F]{4})|U((?:10|0?[\da-fA-F])[\da-fA-F]{4})|([^]))/g;
+const ESCAPED = new Map(Object.entries({ n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '\\': '\\' }));
 const SPACED_PROPERTIES = new Set(['time offset', 'start included', 'end included']);
 
 /** An unknown escape keeps its backslash, so that `"\d+"` is the pattern it looks like. */

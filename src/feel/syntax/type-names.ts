@@ -10,7 +10,13 @@ export interface TypeNode {
 }
 
 const TYPE_NAME =
-  /\s*((?:date\s+and\s+time|days?\s+and\s+time\s+duration|years?\s+and\s+months?\s+duration)\b|[\p{L}_][\p{L}\p{N}_.]*)/uy;
+  /\s*((?:date\s+(?:and\s+)?time|(?:days\s+and\s+time|years\s+and\s+months)\s+duration|(?:day-time|year-month)-duration)\b|[\p{L}_][\p{L}\p{N}_.]*)/uy;
+/** Names from earlier versions of Camunda. */
+const ALIASES = new Map([
+  ['date time', 'date and time'],
+  ['day-time-duration', 'days and time duration'],
+  ['year-month-duration', 'years and months duration'],
+]);
 const ENTRY_NAME = /\s*([\p{L}_][\p{L}\p{N}_ ]*):/uy;
 const OPEN = /\s*(<)/y;
 const CLOSE = /\s*(>)/y;
@@ -32,7 +38,8 @@ export class TypeReader {
         this.position,
       );
     }
-    const name = this.expect(TYPE_NAME, 'a type').replace(/\s+/g, ' ');
+    const written = this.expect(TYPE_NAME, 'a type').replace(/\s+/g, ' ');
+    const name = ALIASES.get(written) ?? written;
     if (!['list', 'range', 'context', 'function'].includes(name) || !this.take(OPEN)) return { name };
     if (name === 'context') return { name, entries: this.entries(depth + 1) };
     if (name === 'function') {

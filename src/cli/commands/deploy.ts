@@ -1,0 +1,40 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { LIMITS, type Resource, stringifyJson } from '../../protocol/index.js';
+import { type ConnectionFlags, connectTo, targetOf } from '../connection.js';
+import { type ExitStatus, fileProblem, UsageError } from '../failure.js';
+
+export interface DeployFlags extends ConnectionFlags {
+  json?: boolean;
+}
+
+async function readResource(path: string): Promise<Resource> {
+  try {
+    if ((await stat(path)).size > LIMITS.modelBytesMax) {
+      throw new Error(`a model may have at most ${LIMITS.modelBytesMax} bytes`);
+    }
+    return { name: basename(path), content: await readFile(path) };
+  } catch (error) {
+    throw new UsageError(`Cannot read ${path}: ${fileProblem(error)}`);
+  }
+}
+
+export async function deploy(paths: readonly string[], flags: DeployFlags): Promise<ExitStatus> {
+  const resources = await Promise.all(paths.map(readResource));
+  const mill = await connectTo(targetOf(flags));
+  try {
+    const deployment = await mill.deploy(resources);
+    if (flags.json) {
+      console.log(stringifyJson(deployment, 2));
+      return 0;
+    }
+    for (const { processDefinition: deployed } of deployment.deployments) {
+      if (!deployed) continue;
+      const { processDefinitionId, processDefinitionVersion, resourceName } = deployed;
+      console.log(`Deployed ${processDefinitionId} version ${processDefinitionVersion} from ${resourceName}`);
+    }
+    return 0;
+  } finally {
+    await mill.close();
+  }
+}

@@ -1,0 +1,91 @@
+import type { RunOptions } from '../../client/index.js';
+import {
+  isVariables,
+  messageOf,
+  parseJson,
+  type StartedInstance,
+  stringifyJson,
+  toVariables,
+  type Variables,
+} from '../../protocol/index.js';
+import { connectTo, targetOf } from '../connection.js';
+import { type ExitStatus, UsageError } from '../failure.js';
+import type { FileFlags } from './start-file.js';
+
+export interface StartFlags extends FileFlags {
+  from?: string;
+  variables?: string;
+  /** In milliseconds. */
+  timeout?: number;
+  processVersion?: number;
+  tag?: string[];
+  businessId?: string;
+  idempotencyKey?: string;
+}
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+
+const NEEDS_FILE = {
+  key: '--key',
+  batch: '--batch',
+  sum: '--sum',
+  count: '--count',
+  output: '--output',
+  inFlight: '--in-flight',
+  format: '--format',
+  encoding: '--encoding',
+  delimiter: '--delimiter',
+  headerLine: '--header-line',
+} satisfies Partial<Record<keyof FileFlags, string>>;
+
+function parseVariables(json: string): Variables {
+  try {
+    const variables = parseJson(json);
+    if (isVariables(variables)) return toVariables(variables);
+  } catch (error) {
+    throw new UsageError(`--variables: ${messageOf(error)}`);
+  }
+  throw new UsageError(`--variables must be a JSON object, such as '{"amount": 12}'`);
+}
+
+function describe(instance: StartedInstance, completed: boolean): string {
+  const { key, processDefinitionId, processDefinitionVersion, duplicate } = instance;
+  const name = `Instance ${key} of ${processDefinitionId} version ${processDefinitionVersion}`;
+  if (duplicate) return `${name} was already started with this key${completed ? ', and has completed' : ''}`;
+  return `${name} has ${completed ? 'completed' : 'started'}`;
+}
+
+export async function start(processId: string, flags: StartFlags): Promise<ExitStatus> {
+  const variables = flags.variables === undefined ? undefined : parseVariables(flags.variables);
+  const options: RunOptions = {
+    version: flags.processVersion,
+    tags: flags.tag,
+    businessId: flags.businessId,
+    idempotencyKey: flags.idempotencyKey,
+    timeoutMs: flags.timeout ?? DEFAULT_TIMEOUT_MS,
+    fetchVariables: flags.fetch,
+    rejectOnIncident: true,
+  };
+  if (flags.from !== undefined) {
+    const { startFile } = await import('./start-file.js');
+    return startFile(flags.from, { processId, variables, options }, flags);
+  }
+  for (const [name, flag] of Object.entries(NEEDS_FILE)) {
+    if (name in flags) throw new UsageError(`${flag} needs --from FILE`);
+  }
+
+  const mill = await connectTo(targetOf(flags));
+  try {
+    const finished = flags.wait || flags.fetch ? await mill.run(processId, variables, options) : undefined;
+    const instance = finished ?? (await mill.start(processId, variables, options));
+    if (flags.json) {
+      console.log(stringifyJson(instance, 2));
+    } else {
+      console.log(describe(instance, finished !== undefined));
+      if (finished) console.log(stringifyJson(finished.variables, 2));
+    }
+    return 0;
+  } finally {
+    await mill.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { type ConnectionFlags, connectTo, targetOf } from '../connection.js';
+import type { ExitStatus } from '../failure.js';
+import { loadHandlers } from '../handler-module.js';
+import { createLogger } from '../log.js';
+import { listenForStop } from '../signals.js';
+
+export interface WorkerFlags extends ConnectionFlags {
+  concurrency?: number;
+  logLevel: string;
+}
+
+export async function worker(path: string, flags: WorkerFlags): Promise<ExitStatus> {
+  const target = targetOf(flags);
+  const logger = createLogger(flags.logLevel);
+  const module = await loadHandlers(path);
+  try {
+    const mill = await connectTo(target, logger);
+    const stop = listenForStop();
+    try {
+      for (const { type, handler, options } of module.handlers) {
+        mill.work(type, handler, { ...options, concurrency: flags.concurrency ?? options.concurrency });
+      }
+      console.log(`Working for ${target.url} on ${module.handlers.map(({ type }) => type).join(', ')}`);
+      await stop.requested;
+      logger.info({}, 'Finishing the jobs in hand');
+    } finally {
+      await mill.close();
+    }
+  } finally {
+    // Last, because the jobs in hand still use what the module has open.
+    await module.close();
+  }
+  return 0;
+}

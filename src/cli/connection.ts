@@ -1,0 +1,64 @@
+import { connect, type Mill } from '../client/index.js';
+import { type Logger, messageOf, TidemillError } from '../protocol/index.js';
+import { UsageError } from './failure.js';
+
+export interface ConnectionFlags {
+  url: string;
+  username?: string;
+  password?: string;
+  token?: string;
+}
+
+/** The URL holds no credentials, so it is safe to print. */
+export type Target = { url: string } & ({ token: string } | { username: string; password: string });
+
+function parseUrl(text: string): { url: string; username?: string; password?: string } {
+  try {
+    const url = new URL(text.includes('://') ? text : `http://${text}`);
+    if (url.protocol === 'http:' || url.protocol === 'https:') {
+      return {
+        url: url.origin + url.pathname.replace(/\/+$/, ''),
+        username: decodeURIComponent(url.username) || undefined,
+        password: decodeURIComponent(url.password) || undefined,
+      };
+    }
+  } catch {
+    // Falls through to a message that does not repeat the URL, which may hold a password.
+  }
+  throw new UsageError('--url must look like http://host:8080, with any user and password percent-encoded');
+}
+
+/** Flags outrank the URL, which outranks the environment. At each rank a token outranks a password. */
+export function targetOf(flags: ConnectionFlags, env: NodeJS.ProcessEnv = process.env): Target {
+  const { url, ...inUrl } = parseUrl(flags.url);
+  const stated = flags.password ?? inUrl.password;
+  const token = flags.token ?? (stated === undefined ? env.TIDEMILL_TOKEN : undefined);
+  if (token) return { url, token };
+  const username = flags.username ?? inUrl.username ?? env.TIDEMILL_USERNAME ?? 'admin';
+  const password = stated ?? env.TIDEMILL_PASSWORD ?? env.TIDEMILL_ADMIN_PASSWORD;
+  if (password) return { url, username, password };
+  throw new UsageError(
+    `No password for ${username}: set TIDEMILL_PASSWORD, or pass --password or --token. The server printed admin's password when it first started`,
+  );
+}
+
+function explain(error: unknown, target: Target): unknown {
+  if (!(error instanceof TidemillError)) return error;
+  if (error.code === 'UNAUTHORIZED') {
+    return new Error(
+      'token' in target
+        ? `${target.url} refused the token`
+        : `${target.url} refused the password for ${target.username}. If it is lost, stop the server and run "tidemill password"`,
+    );
+  }
+  if (error.code !== 'UNAVAILABLE' && error.code !== 'DEADLINE_EXCEEDED') return error;
+  return new Error(`${messageOf(error)}. Start a server with "tidemill serve", or point --url at one`);
+}
+
+export async function connectTo(target: Target, logger?: Logger): Promise<Mill> {
+  try {
+    return await connect({ ...target, logger });
+  } catch (error) {
+    throw explain(error, target);
+  }
+}

@@ -1,0 +1,47 @@
+// Parsers for the values of flags. Commander names the flag in front of each message.
+import { InvalidArgumentError } from 'commander';
+
+const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+export function integerBetween(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const number = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
+    if (number >= min && number <= max) return number;
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** Gives milliseconds. A bare number is seconds. */
+export function durationBetween(min: string, max: string): (text: string) => number {
+  const toMs = (text: string): number => {
+    const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)?$/.exec(text.trim()) ?? [];
+    return Math.round(Number(amount) * (UNIT_MS[unit] ?? NaN));
+  };
+  return (text) => {
+    const ms = toMs(text);
+    if (ms >= toMs(min) && ms <= toMs(max)) return ms;
+    throw new InvalidArgumentError(
+      `Expected a duration from ${min} to ${max}, such as 500ms, 30s, 5m or 2h.`,
+    );
+  };
+}
+
+export function nameList(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim());
+  if (names.includes('')) throw new InvalidArgumentError('Expected names separated by commas.');
+  return [...earlier, ...names];
+}
+
+export function delimiter(text: string): string {
+  const character = text === 'tab' || text === '\\t' ? '\t' : text;
+  if (/^[^"\r\n]$/.test(character)) return character;
+  throw new InvalidArgumentError('Expected one character other than a quote, or "tab".');
+}
+
+export function encoding(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw new InvalidArgumentError('Expected an encoding such as utf-8, utf-16le, windows-1252 or gbk.');
+  }
+}

@@ -1,0 +1,10 @@
+import { createServer } from 'node:net';
+
+/** The preferred port if it can be listened on, else 0, which stands for any. */
+export function portOrAny(host: string, preferred: number): Promise<number> {
+  return new Promise((resolve) => {
+    const probe = createServer();
+    probe.once('error', () => resolve(0));
+    probe.listen(preferred, host, () => probe.close(() => resolve(preferred)));
+  });
+}

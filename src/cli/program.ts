@@ -1,0 +1,167 @@
+// The commands and their flags. Each command is imported only when it runs, so that --help is instant.
+import { readFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import type { DemoFlags } from './commands/demo.js';
+import type { DeployFlags } from './commands/deploy.js';
+import type { PasswordFlags } from './commands/password.js';
+import type { StartFlags } from './commands/start.js';
+import type { WorkerFlags } from './commands/worker.js';
+import type { ExitStatus } from './failure.js';
+import { delimiter, durationBetween, encoding, integerBetween, nameList } from './flag-values.js';
+import { DEFAULT_DATA, DEFAULT_PORT, type ServerFlags, storeOf } from './server-flags.js';
+
+type Finish = (status: ExitStatus) => void;
+
+/** A flag that can also be set by its variable: `--log-level` by `TIDEMILL_LOG_LEVEL`. */
+function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`TIDEMILL_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+function logLevel(level: string): Option {
+  return setting('--log-level <level>', 'the least severe log lines to write')
+    .choices(['debug', 'info', 'warn', 'error', 'silent'])
+    .default(level);
+}
+
+function withStore(command: Command): Command {
+  return command
+    .addOption(setting('--data <dir>', `the folder of the SQLite store, by default ${DEFAULT_DATA}`))
+    .addOption(setting('--database-url <url>', 'use PostgreSQL instead'));
+}
+
+function withServer(command: Command): Command {
+  const options = [
+    setting('--host <host>', 'the address to listen on').default('127.0.0.1'),
+    setting('--port <port>', `by default ${DEFAULT_PORT}; 0 takes any free port`).argParser(
+      integerBetween(0, 65_535),
+    ),
+    setting('--admin-password <password>', 'for the user admin on the first start, else one is generated'),
+    setting('--partitions <count>', 'fixed when the store is created').argParser(integerBetween(1, 256)),
+    setting('--lease <duration>', 'how long a silent node keeps its partitions').argParser(
+      durationBetween('100ms', '1h'),
+    ),
+    setting(
+      '--backlog-max <jobs>',
+      'ready jobs of a type before starts are refused, by default 10000',
+    ).argParser(integerBetween(1, 100_000_000)),
+    setting('--idempotency-key-ttl <duration>', 'how long a key is remembered, by default 7d').argParser(
+      durationBetween('1s', '3650d'),
+    ),
+    setting('--drain <duration>', 'how long a stop waits for work in hand, by default 10s').argParser(
+      durationBetween('0s', '1h'),
+    ),
+  ];
+  for (const option of options) command.addOption(option);
+  return command;
+}
+
+/** The credentials' variables are read in connection.ts, where a flag or the URL can outrank them. */
+function withConnection(command: Command): Command {
+  return command
+    .optionsGroup('Connection:')
+    .addOption(setting('--url <url>', 'the server').default(`http://127.0.0.1:${DEFAULT_PORT}`))
+    .option('--username <name>', 'by default admin (env: TIDEMILL_USERNAME)')
+    .option('--password <password>', '(env: TIDEMILL_PASSWORD, else TIDEMILL_ADMIN_PASSWORD)')
+    .option('--token <token>', 'instead of a password (env: TIDEMILL_TOKEN)');
+}
+
+function addServerCommands(program: Command, finish: Finish): void {
+  withServer(withStore(program.command('serve').description('run a server')))
+    .addOption(logLevel('info'))
+    .action(async (flags: ServerFlags, command: Command) => {
+      const store = storeOf(command);
+      finish(await (await import('./commands/serve.js')).serve(store, flags));
+    });
+
+  withServer(program.command('demo').description('run a server that charges generated text messages'))
+    .addOption(setting('--data <dir>', 'keep the data here instead of in a temporary folder'))
+    .addOption(
+      setting('--rate <records>', 'records a second').argParser(integerBetween(0, 100_000)).default(200),
+    )
+    .addOption(logLevel('warn'))
+    .action(async (flags: DemoFlags) => finish(await (await import('./commands/demo.js')).demo(flags)));
+
+  withStore(program.command('password').description("replace a user's password while the server is stopped"))
+    .argument('[user]', 'whose password', 'admin')
+    .option('--stdin', 'read the new password from standard input instead of generating one')
+    .option('--json', 'print only JSON')
+    .action(async (user: string, flags: PasswordFlags, command: Command) => {
+      const store = storeOf(command);
+      finish(await (await import('./commands/password.js')).password(store, user, flags));
+    });
+}
+
+function withStartFlags(command: Command): Command {
+  return command
+    .option('--variables <json>', 'a JSON object; with --from, each row is merged over it')
+    .option('--wait', 'wait for the end of each instance')
+    .option('--fetch <names>', 'return only these variables; implies --wait', nameList)
+    .option('--timeout <duration>', 'for each instance, by default 60s', durationBetween('1ms', '24d'))
+    .option('--process-version <number>', 'by default the latest', integerBetween(1, 2 ** 31 - 1))
+    .option('--tag <tags>', 'tags for each instance', nameList)
+    .addOption(new Option('--business-id <id>', 'a name to search the instance by').conflicts('from'))
+    .addOption(new Option('--idempotency-key <key>', 'a repeat gives the first instance').conflicts('from'))
+    .option('--json', 'print only JSON')
+    .optionsGroup('From a file:')
+    .option('--from <file>', 'start an instance for each row of CSV or JSON Lines; - is standard input')
+    .option('--key <column>', "take each row's idempotency key from this column")
+    .option('--no-key', 'use no idempotency keys, so that a repeat starts every row again')
+    .addOption(
+      new Option(
+        '--batch <name>',
+        "stands for the file in the default keys; by default the file's full path",
+      ).conflicts('key'),
+    )
+    .option('--sum <variables>', 'total these variables exactly; implies --wait', nameList)
+    .option('--count <variables>', 'count the instances by these variables; implies --wait', nameList)
+    .option('--output <file>', 'write a line of JSON for each row')
+    .option('--in-flight <rows>', 'rows awaiting an answer, by default 2000', integerBetween(1, 20_000))
+    .addOption(new Option('--format <format>', 'by default from the file').choices(['csv', 'jsonl']))
+    .option('--encoding <name>', 'of a file with no byte order mark, by default utf-8', encoding)
+    .option('--delimiter <character>', 'by default found among , ; tab |', delimiter)
+    .option('--header-line <number>', 'by default found', integerBetween(1, 10_000));
+}
+
+function addClientCommands(program: Command, finish: Finish): void {
+  const deploy = program
+    .command('deploy')
+    .description('deploy BPMN files, all or none')
+    .argument('<file...>')
+    .option('--json', 'print only JSON');
+  withConnection(deploy).action(async (files: string[], flags: DeployFlags) =>
+    finish(await (await import('./commands/deploy.js')).deploy(files, flags)),
+  );
+
+  const start = program
+    .command('start')
+    .description('start an instance, or one for each row of a file')
+    .argument('<process>', 'the id of a deployed process');
+  withConnection(withStartFlags(start)).action(async (processId: string, flags: StartFlags) =>
+    finish(await (await import('./commands/start.js')).start(processId, flags)),
+  );
+
+  const worker = program
+    .command('worker')
+    .description("run a module's exported job handlers")
+    .argument('<module>', 'the path of a JavaScript module')
+    .option('--concurrency <jobs>', 'jobs of each type in hand at once', integerBetween(1, 100_000))
+    .addOption(logLevel('info'));
+  withConnection(worker).action(async (path: string, flags: WorkerFlags) =>
+    finish(await (await import('./commands/worker.js')).worker(path, flags)),
+  );
+}
+
+export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  const { version, description } = JSON.parse(manifest) as { version: string; description: string };
+  const program = new Command('tidemill').description(description).version(version).exitOverride();
+  let status: ExitStatus = 0;
+  const finish: Finish = (result) => {
+    status = result;
+  };
+  addServerCommands(program, finish);
+  addClientCommands(program, finish);
+  await program.parseAsync(argv);
+  return status;
+}

@@ -1,0 +1,62 @@
+import type { Command } from 'commander';
+import type { ServerOptions } from '../server/index.js';
+import { systemCodeOf, UsageError } from './failure.js';
+
+export const DEFAULT_PORT = 8080;
+export const DEFAULT_DATA = './tidemill-data';
+
+export type StoreChoice = { data: string } | { databaseUrl: string };
+
+/** Durations are in milliseconds. */
+export interface ServerFlags {
+  host: string;
+  port?: number;
+  adminPassword?: string;
+  partitions?: number;
+  lease?: number;
+  backlogMax?: number;
+  idempotencyKeyTtl?: number;
+  drain?: number;
+  logLevel: string;
+}
+
+/** A flag for one store outranks a variable for the other. */
+export function storeOf(command: Command): StoreChoice {
+  const { data, databaseUrl } = command.opts<{ data?: string; databaseUrl?: string }>();
+  if (databaseUrl === undefined) return { data: data ?? DEFAULT_DATA };
+  if (data !== undefined) {
+    const source = command.getOptionValueSource('data');
+    if (source === command.getOptionValueSource('databaseUrl')) {
+      throw new UsageError('Give --data (TIDEMILL_DATA) or --database-url (TIDEMILL_DATABASE_URL), not both');
+    }
+    if (source === 'cli') return { data };
+  }
+  // The URL is not repeated, because it may hold a password.
+  if (/^postgres(ql)?:\/\//.test(databaseUrl)) return { databaseUrl };
+  throw new UsageError('--database-url must look like postgres://user:password@host/database');
+}
+
+export function serverOptionsOf(flags: ServerFlags): ServerOptions {
+  return {
+    host: flags.host,
+    port: flags.port ?? DEFAULT_PORT,
+    adminPassword: flags.adminPassword,
+    partitionCount: flags.partitions,
+    leaseMs: flags.lease,
+    backlogMax: flags.backlogMax,
+    idempotencyKeyTtlMs: flags.idempotencyKeyTtl,
+    drainMs: flags.drain,
+  };
+}
+
+/** Rewords a failure to listen so that it names the flag to change. */
+export function explainStartFailure(error: unknown, { host, port = DEFAULT_PORT }: ServerFlags): unknown {
+  switch (systemCodeOf(error)) {
+    case 'EADDRINUSE':
+      return new Error(`Port ${port} on ${host} is in use: stop what holds it, or choose another --port`);
+    case 'EADDRNOTAVAIL':
+      return new UsageError(`${host} is not an address of this machine: choose another --host`);
+    default:
+      return error;
+  }
+}

@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import Fastify from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { Credentials } from '../org/index.js';
+import { LIMITS, TidemillError } from '../protocol/index.js';
+import { requireCredentials } from './authentication.js';
+import { useExactJson } from './bodies.js';
+import type { App, Context, NodeParts } from './context.js';
+import { describeRoutes } from './openapi.js';
+import { pathOf, refuseMalformed, sendProblem } from './problems.js';
+import { addActivationRoute } from './routes/activations.js';
+import { addDeploymentRoutes } from './routes/deployments.js';
+import { addIncidentRoutes } from './routes/incidents.js';
+import { addInstanceRoutes } from './routes/instances.js';
+import { addJobRoutes } from './routes/jobs.js';
+import { addMetricsRoute } from './routes/metrics.js';
+import { addNodeRoutes } from './routes/node.js';
+import { addStartRoute } from './routes/starts.js';
+import { addTokenRoutes } from './routes/tokens.js';
+import { addVariableRoutes } from './routes/variables.js';
+import { Sockets } from './sockets.js';
+import { Traffic } from './traffic.js';
+
+/** For a request to arrive whole. Waiting for its answer is not counted. */
+const RECEIVE_MS_MAX = 120_000;
+/** Even a drain that is out of time lets the last answers leave. */
+const LAST_ANSWERS_MS = 250;
+const IDLE_POLL_MS = 10;
+
+const ROUTES: readonly ((app: App, context: Context) => void)[] = [
+  addNodeRoutes,
+  addDeploymentRoutes,
+  addStartRoute,
+  addInstanceRoutes,
+  addActivationRoute,
+  addJobRoutes,
+  addVariableRoutes,
+  addIncidentRoutes,
+  addTokenRoutes,
+  addMetricsRoute,
+];
+
+async function createApp(context: Context): Promise<App> {
+  const { logger } = context.services;
+  const app: App = Fastify({
+    bodyLimit: LIMITS.requestBytesMax,
+    requestTimeout: RECEIVE_MS_MAX,
+    return503OnClosing: false,
+    clientErrorHandler: refuseMalformed,
+    frameworkErrors: (error, request, reply) => sendProblem(logger, error, request, reply),
+  }).withTypeProvider<ZodTypeProvider>();
+  useExactJson(app);
+  requireCredentials(app, context);
+  app.setErrorHandler((error, request, reply) => sendProblem(logger, error, request, reply));
+  app.setNotFoundHandler((request) => {
+    throw new TidemillError('NOT_FOUND', `There is no route ${request.method} ${pathOf(request)}`);
+  });
+  context.sockets.routeUpgrades(app);
+  await describeRoutes(app);
+  for (const addRoutes of ROUTES) addRoutes(app, context);
+  return app;
+}
+
+/** A node's HTTP and WebSocket side. */
+export class Api {
+  private constructor(
+    private readonly app: App,
+    private readonly context: Context,
+  ) {}
+
+  /** Takes the port. Every request gets a 503 until `open` is called. */
+  static async listen({ services, sessions, store }: NodeParts, host: string, port: number): Promise<Api> {
+    const credentials = new Credentials(store);
+    const context = {
+      services,
+      sessions,
+      store,
+      credentials,
+      sockets: new Sockets(sessions),
+      traffic: new Traffic(),
+    };
+    const app = await createApp(context);
+    await app.ready();
+    // Fastify's own `listen` gives `localhost` a second server, which would lack the handlers set on this one.
+    await once(app.server.listen(port, host), 'listening');
+    return new Api(app, context);
+  }
+
+  get port(): number {
+    return (this.app.server.address() as AddressInfo).port;
+  }
+
+  open(): void {
+    this.context.traffic.phase = 'open';
+  }
+
+  /** Keeps listening while workers have jobs in hand, since their results still have to come in. */
+  async close(drainMs: number): Promise<void> {
+    const { sessions, traffic } = this.context;
+    const until = performance.now() + drainMs;
+    traffic.phase = 'draining';
+    // In this order, because the first also waits for the leases that are on their way to disk.
+    await sessions.drain(drainMs);
+    await traffic.awaitJobsInHand(until);
+    for (const endWait of traffic.waits) endWait();
+    await this.closeConnections(Math.max(until - performance.now(), LAST_ANSWERS_MS));
+  }
+
+  private async closeConnections(waitMs: number): Promise<void> {
+    const { server } = this.app;
+    // A connection that is kept alive becomes idle only once its request has been answered.
+    const sweep = setInterval(() => server.closeIdleConnections(), IDLE_POLL_MS);
+    const deadline = setTimeout(() => {
+      server.closeAllConnections();
+      this.context.sockets.closeAll();
+    }, waitMs);
+    await new Promise((resolve) => server.close(resolve));
+    clearInterval(sweep);
+    clearTimeout(deadline);
+    await this.app.close();
+  }
+}

@@ -1,0 +1,102 @@
+// Handing jobs to REST workers, by long poll.
+import { z } from 'zod';
+import { checkTenant, JOB_TIMEOUT_MS, NAME, VARIABLES } from '../../gateway/index.js';
+import type { ActivatedJob } from '../../protocol/index.js';
+import type { App, Context } from '../context.js';
+import { LONG, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
+
+const POLL_MS_DEFAULT = 10_000;
+/** A worker that asks for more gets the rest with its next request. */
+const JOBS_PER_ANSWER_MAX = 1000;
+
+const ACTIVATION = z.strictObject({
+  type: NAME,
+  worker: z.union([NAME, z.literal('')]).nullish(),
+  timeout: JOB_TIMEOUT_MS.min(1),
+  maxJobsToActivate: z.int32().min(1),
+  fetchVariable: VARIABLE_NAMES,
+  requestTimeout: LONG.nullish(),
+  tenantIds: z.array(z.string()).nullish(),
+  // A caller has one tenant, so both mean the same.
+  tenantFilter: z.enum(['PROVIDED', 'ASSIGNED']).nullish(),
+});
+
+const JOB = z.object({
+  jobKey: z.string(),
+  type: z.string(),
+  kind: z.literal('BPMN_ELEMENT'),
+  listenerEventType: z.literal('UNSPECIFIED'),
+  worker: z.string(),
+  retries: z.int(),
+  deadline: z.int(),
+  variables: VARIABLES,
+  customHeaders: z.record(z.string(), z.string()),
+  elementId: z.string(),
+  elementInstanceKey: z.string(),
+  processInstanceKey: z.string(),
+  rootProcessInstanceKey: z.string(),
+  processDefinitionId: z.string(),
+  processDefinitionKey: z.string(),
+  processDefinitionVersion: z.int(),
+  tenantId: z.string(),
+  userTask: z.null(),
+  tags: z.array(z.string()),
+});
+
+function describe(job: ActivatedJob, worker: string): z.infer<typeof JOB> {
+  return {
+    jobKey: job.key,
+    type: job.type,
+    kind: 'BPMN_ELEMENT',
+    listenerEventType: 'UNSPECIFIED',
+    worker,
+    retries: job.retries,
+    deadline: job.deadline,
+    variables: job.variables,
+    customHeaders: job.customHeaders,
+    elementId: job.elementId,
+    elementInstanceKey: job.elementInstanceKey,
+    processInstanceKey: job.processInstanceKey,
+    rootProcessInstanceKey: job.processInstanceKey,
+    processDefinitionId: job.processDefinitionId,
+    processDefinitionKey: job.processDefinitionKey,
+    processDefinitionVersion: job.processDefinitionVersion,
+    tenantId: job.tenantId,
+    userTask: null,
+    tags: [],
+  };
+}
+
+export function addActivationRoute(app: App, { services: { ownership }, traffic }: Context): void {
+  app.post(
+    '/v2/jobs/activation',
+    {
+      schema: {
+        summary: 'Lease jobs, waiting for some if there are none',
+        tags: ['Jobs'],
+        body: ACTIVATION,
+        response: { 200: z.object({ jobs: z.array(JOB) }) },
+      },
+    },
+    async ({ principal: { tenant }, body }, { raw: response }) => {
+      for (const named of body.tenantIds ?? []) checkTenant(tenant, named);
+      const worker = body.worker ?? '';
+      // A job that is leased to a worker that has gone would wait out its whole time-out.
+      if (response.destroyed) return { jobs: [] };
+      const hangUp = new AbortController();
+      response.once('close', () => response.writableEnded || hangUp.abort());
+      const jobs = await ownership.runtime.activateJobs({
+        tenant,
+        type: body.type,
+        worker,
+        timeoutMs: body.timeout,
+        maxJobs: Math.min(body.maxJobsToActivate, JOBS_PER_ANSWER_MAX),
+        fetchVariables: body.fetchVariable ?? undefined,
+        waitMs: waitMsOf(body.requestTimeout, POLL_MS_DEFAULT),
+        signal: hangUp.signal,
+      });
+      traffic.handedOut(jobs);
+      return { jobs: jobs.map((job) => describe(job, worker)) };
+    },
+  );
+}

@@ -1,0 +1,103 @@
+// Prometheus metrics. Everything is read at the scrape, so commands pay for plain counters only.
+import { Counter, Gauge, Registry } from 'prom-client';
+import { z } from 'zod';
+import type { Counters, Gauges } from '../../runtime/index.js';
+import type { App, Context } from '../context.js';
+
+const COUNTER_HELP: Readonly<Record<keyof Counters, string>> = {
+  instancesStarted: 'Process instances started.',
+  instancesCompleted: 'Process instances that reached their end.',
+  instancesTerminated: 'Process instances cancelled.',
+  jobsLeased: 'Times that a job was handed to a worker.',
+  jobsCompleted: 'Jobs completed.',
+  jobsFailed: 'Job failures reported by workers.',
+  jobsTimedOut: 'Job leases that ran out.',
+  incidentsRaised: 'Incidents raised.',
+  startsRefused: 'Starts refused because of load or a drain.',
+  commits: 'Journal commits.',
+  commitSeconds: 'Time spent waiting for journal commits.',
+  journalBytes: 'Bytes written to the journal.',
+  checkpoints: 'Checkpoints written.',
+  checkpointSeconds: 'Time spent writing checkpoints.',
+  recoveries: 'Times that the node dropped its memory and recovered from the store.',
+};
+
+const GAUGE_HELP: Readonly<Record<keyof Gauges, string>> = {
+  residentInstances: 'Process instances in memory.',
+  readyJobs: 'Jobs in memory that wait for a worker.',
+  unwrittenBytes: 'Bytes of events that no checkpoint has written yet.',
+  workers: 'Subscriptions and long polls that take jobs.',
+};
+
+const metricName = (name: string): string => `tidemill_${name.replace(/[A-Z]/g, '_$&').toLowerCase()}`;
+const entriesOf = <Name extends string>(help: Readonly<Record<Name, string>>): [Name, string][] =>
+  Object.entries(help) as [Name, string][];
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+function createRegistry({ services: { ownership }, sockets, traffic }: Context): Registry {
+  const registry = new Registry();
+  const counter = (name: string, help: string, read: () => number): Counter =>
+    new Counter({
+      name,
+      help,
+      registers: [registry],
+      collect() {
+        this.reset();
+        this.inc(read());
+      },
+    });
+  const gauge = (name: string, help: string, read: () => number): Gauge =>
+    new Gauge({
+      name,
+      help,
+      registers: [registry],
+      collect() {
+        this.set(read());
+      },
+    });
+
+  for (const [name, help] of entriesOf(COUNTER_HELP)) {
+    counter(`${metricName(name)}_total`, help, () => ownership.counters[name]);
+  }
+  for (const [name, help] of entriesOf(GAUGE_HELP)) {
+    gauge(metricName(name), help, () => (ownership.serving ? ownership.runtime.gauges()[name] : 0));
+  }
+  gauge('tidemill_serving', '1 while the node takes work.', () =>
+    Number(ownership.serving && traffic.phase === 'open'),
+  );
+  gauge('tidemill_sockets', 'Open WebSocket connections.', () => sockets.count);
+
+  // prom-client's default metrics install observers that outlive the server, so these are read directly.
+  counter('process_cpu_seconds_total', 'CPU time of the process.', cpuSeconds);
+  counter(
+    'nodejs_eventloop_active_seconds_total',
+    "Time that the engine's thread was busy.",
+    () => performance.eventLoopUtilization().active / 1000,
+  );
+  gauge('process_resident_memory_bytes', 'Resident memory of the process.', () => process.memoryUsage.rss());
+  gauge('nodejs_heap_size_used_bytes', 'Heap in use.', () => process.memoryUsage().heapUsed);
+  return registry;
+}
+
+export function addMetricsRoute(app: App, context: Context): void {
+  const registry = createRegistry(context);
+  app.get(
+    '/metrics',
+    {
+      schema: {
+        summary: 'Metrics for Prometheus',
+        tags: ['Node'],
+        produces: ['text/plain'],
+        response: { 200: z.string() },
+      },
+    },
+    (_request, reply) => {
+      reply.type(registry.contentType);
+      return registry.metrics();
+    },
+  );
+}

@@ -1,0 +1,116 @@
+// The node itself: whether it serves, its shape, who is calling, and the socket of Tidemill's own client.
+import { z } from 'zod';
+import { TidemillError } from '../../protocol/index.js';
+import type { App, Context } from '../context.js';
+import { NO_CONTENT } from '../schemas.js';
+
+/** The version of Camunda's API that is served, by which clients choose what to send. */
+const API_VERSION = '8.9.0';
+const tags = ['Node'];
+
+const PARTITION = z.object({
+  partitionId: z.int(),
+  role: z.enum(['leader', 'inactive']),
+  health: z.enum(['healthy', 'unhealthy']),
+});
+
+const TOPOLOGY = z.object({
+  brokers: z.array(
+    z.object({
+      nodeId: z.int(),
+      host: z.string(),
+      port: z.int(),
+      partitions: z.array(PARTITION),
+      version: z.string(),
+    }),
+  ),
+  clusterId: z.string(),
+  clusterSize: z.int(),
+  partitionsCount: z.int(),
+  replicationFactor: z.int(),
+  gatewayVersion: z.string(),
+  lastCompletedChangeId: z.string(),
+});
+
+const CALLER = z.object({
+  username: z.string(),
+  displayName: z.string(),
+  email: z.null(),
+  authorizedComponents: z.array(z.string()),
+  tenants: z.array(z.object({ tenantId: z.string(), name: z.string(), description: z.null() })),
+  groups: z.array(z.string()),
+  roles: z.array(z.string()),
+  salesPlanType: z.null(),
+  c8Links: z.record(z.string(), z.string()),
+  canLogout: z.boolean(),
+});
+
+export function addNodeRoutes(app: App, { services: { ownership }, store, sockets, traffic }: Context): void {
+  app.get(
+    '/v2/status',
+    {
+      config: { isPublic: true },
+      schema: { summary: 'Whether the node takes work', tags, response: NO_CONTENT },
+    },
+    (_request, reply) => {
+      if (traffic.phase !== 'open') throw new TidemillError('UNAVAILABLE', `The server is ${traffic.phase}`);
+      if (!ownership.serving)
+        throw new TidemillError('UNAVAILABLE', 'The server is recovering or standing by');
+      reply.code(204).send(null);
+    },
+  );
+
+  app.get(
+    '/v2/topology',
+    { schema: { summary: 'The node and its partitions', tags, response: { 200: TOPOLOGY } } },
+    ({ socket }) => {
+      const partitions = Array.from(
+        { length: store.partitionCount },
+        (_, index): z.infer<typeof PARTITION> => ({
+          partitionId: index + 1,
+          role: ownership.serving ? 'leader' : 'inactive',
+          health: ownership.serving ? 'healthy' : 'unhealthy',
+        }),
+      );
+      const { localAddress: host = '', localPort: port = 0 } = socket;
+      return {
+        brokers: [{ nodeId: 0, host, port, partitions, version: API_VERSION }],
+        clusterId: store.id,
+        clusterSize: 1,
+        partitionsCount: store.partitionCount,
+        replicationFactor: 1,
+        gatewayVersion: API_VERSION,
+        lastCompletedChangeId: '0',
+      };
+    },
+  );
+
+  app.get(
+    '/v2/authentication/me',
+    { schema: { summary: 'Who the caller is', tags, response: { 200: CALLER } } },
+    ({ principal: { username, tenant } }) => ({
+      username,
+      displayName: username,
+      email: null,
+      authorizedComponents: ['*'],
+      tenants: [{ tenantId: tenant, name: tenant, description: null }],
+      groups: [],
+      roles: [],
+      salesPlanType: null,
+      c8Links: {},
+      canLogout: false,
+    }),
+  );
+
+  app.get(
+    '/api/socket',
+    {
+      schema: {
+        summary: "The WebSocket of Tidemill's client",
+        tags,
+        response: { 101: z.null().describe('Upgraded') },
+      },
+    },
+    (request, reply) => sockets.accept(request, reply),
+  );
+}

@@ -1,0 +1,151 @@
+// Starting an instance, and waiting for its end.
+import type { ServerResponse } from 'node:http';
+import { z } from 'zod';
+import type { Catalog } from '../../catalog/index.js';
+import { checkTenant, KEY, NAME, VARIABLES } from '../../gateway/index.js';
+import type { Definition } from '../../model/index.js';
+import {
+  type ErrorCode,
+  type FinishedInstance,
+  type StartedInstance,
+  TidemillError,
+  toVariables,
+  type Variables,
+} from '../../protocol/index.js';
+import { replied } from '../../runtime/index.js';
+import { INSTANCES } from '../../search/index.js';
+import type { App, Context } from '../context.js';
+import { LONG, PLAIN_COMMAND, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
+
+const AWAIT_MS_DEFAULT = 30_000;
+const TAGS_MAX = 10;
+const LATEST_VERSION = -1;
+
+const TAG = z
+  .string()
+  .regex(/^[A-Za-z][\w:.-]{0,99}$/, 'expected a letter, then up to 99 letters, digits or any of _ - : .');
+const NO_INSTRUCTIONS = z.array(z.unknown()).max(0, 'not supported').nullish();
+
+const START = PLAIN_COMMAND.extend({
+  processDefinitionId: NAME.nullish(),
+  processDefinitionVersion: z.int32().min(LATEST_VERSION).nullish(),
+  processDefinitionKey: KEY.nullish(),
+  variables: VARIABLES.optional(),
+  tenantId: z.string().nullish(),
+  businessId: NAME.nullish(),
+  tags: z.array(TAG).max(TAGS_MAX).nullish(),
+  awaitCompletion: z.boolean().nullish(),
+  requestTimeout: LONG.nullish(),
+  fetchVariables: VARIABLE_NAMES,
+  startInstructions: NO_INSTRUCTIONS,
+  runtimeInstructions: NO_INSTRUCTIONS,
+});
+type Start = z.infer<typeof START>;
+
+const STARTED = z.object({
+  processInstanceKey: z.string(),
+  processDefinitionId: z.string(),
+  processDefinitionKey: z.string(),
+  processDefinitionVersion: z.int(),
+  tenantId: z.string(),
+  variables: VARIABLES,
+  tags: z.array(z.string()),
+  businessId: z.string().nullable(),
+});
+
+async function findDefinition(catalog: Catalog, tenant: string, start: Start): Promise<Definition> {
+  const { processDefinitionId: processId, processDefinitionKey: key } = start;
+  const asked = start.processDefinitionVersion ?? LATEST_VERSION;
+  const version = asked === LATEST_VERSION ? undefined : asked;
+  const choice = key ? !processId && { key } : processId && { processId, version };
+  if (!choice) {
+    throw new TidemillError('INVALID_ARGUMENT', 'Give either processDefinitionId or processDefinitionKey');
+  }
+  const definition = await catalog.find(tenant, choice);
+  if (definition && (version ?? definition.version) === definition.version) return definition;
+  const name = key ? `with the key ${key}` : `'${processId ?? ''}'`;
+  const inVersion = version === undefined ? '' : ` in version ${version}`;
+  throw new TidemillError('NOT_FOUND', `No process ${name} is deployed${inVersion}`);
+}
+
+/** Every failure carries the key, since the instance has started whatever becomes of the wait. */
+async function awaitEnd(
+  { services: { ownership }, traffic }: Context,
+  tenant: string,
+  key: string,
+  { fetchVariables, requestTimeout }: Start,
+  response: ServerResponse,
+): Promise<Variables> {
+  const waitMs = waitMsOf(requestTimeout, AWAIT_MS_DEFAULT);
+  const cleanUps: (() => void)[] = [];
+  const ended = replied<FinishedInstance | undefined>((done) => {
+    const giveUp = (code: ErrorCode, reason: string): void =>
+      done(new TidemillError(code, `Process instance ${key} goes on, but ${reason}`), undefined);
+    const abandon = (): void => giveUp('UNAVAILABLE', 'the server has stopped waiting for it');
+    const timer = setTimeout(() => giveUp('DEADLINE_EXCEEDED', `did not end within ${waitMs} ms`), waitMs);
+    traffic.waits.add(abandon);
+    response.once('close', abandon);
+    cleanUps.push(() => {
+      clearTimeout(timer);
+      traffic.waits.delete(abandon);
+      response.off('close', abandon);
+    });
+    if (response.destroyed) abandon();
+    cleanUps.push(
+      ownership.runtime.awaitEnd(tenant, key, { fetchVariables: fetchVariables ?? undefined }, done),
+    );
+  });
+  try {
+    return ((await ended) as FinishedInstance).variables;
+  } catch (error) {
+    if (!(error instanceof TidemillError)) throw error;
+    // A client sends the start again after RESOURCE_EXHAUSTED, which would make a second instance.
+    throw new TidemillError(error.code === 'RESOURCE_EXHAUSTED' ? 'UNAVAILABLE' : error.code, error.message, {
+      key,
+    });
+  } finally {
+    for (const cleanUp of cleanUps) cleanUp();
+  }
+}
+
+export function addStartRoute(app: App, context: Context): void {
+  const { catalog, ownership, search } = context.services;
+  app.post(
+    '/v2/process-instances',
+    {
+      schema: {
+        summary: 'Start an instance, and wait for its end if asked',
+        tags: ['Process instances'],
+        headers: z.object({ 'idempotency-key': NAME.optional() }),
+        body: START,
+        response: { 200: STARTED },
+      },
+    },
+    async ({ principal: { tenant }, headers, body }, reply) => {
+      checkTenant(tenant, body.tenantId);
+      // Before the look-up: a node that does not serve may not know the latest definitions.
+      const { runtime } = ownership;
+      const request = {
+        definition: await findDefinition(catalog, tenant, body),
+        variables: toVariables(body.variables),
+        idempotencyKey: headers['idempotency-key'],
+        businessId: body.businessId ?? undefined,
+        tags: body.tags?.length ? [...new Set(body.tags)] : undefined,
+      };
+      const started = await replied<StartedInstance>((done) => runtime.start(request, done));
+      const { key, duplicate } = started;
+      if (duplicate) reply.header('idempotent-replayed', 'true');
+      const { businessId = null, tags = [] } = duplicate ? await search.get(INSTANCES, tenant, key) : request;
+      return {
+        processInstanceKey: key,
+        processDefinitionId: started.processDefinitionId,
+        processDefinitionKey: started.processDefinitionKey,
+        processDefinitionVersion: started.processDefinitionVersion,
+        tenantId: tenant,
+        variables: body.awaitCompletion ? await awaitEnd(context, tenant, key, body, reply.raw) : {},
+        tags,
+        businessId,
+      };
+    },
+  );
+}

@@ -1,0 +1,3 @@
+export { ADMIN, checkPassword, ensureAdmin, savePassword } from './accounts.js';
+export { Credentials, type Grant, RECHECK_MS } from './credentials.js';
+export { createToken, deleteToken, listTokens, type Token } from './tokens.js';

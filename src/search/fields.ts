@@ -1,0 +1,67 @@
+// What a field table is written in. One table gives a resource its validation, SQL, sorting and schema.
+import { type RawBuilder, sql } from 'kysely';
+import { formatKey, parseKey } from '../protocol/index.js';
+
+/** A field's value as the API writes it. */
+export type Scalar = string | number | boolean;
+export type Stored = string | number;
+
+/** Where a field is in SQL. Values are stored as the API writes them unless it says otherwise. */
+export interface Column {
+  readonly sql: RawBuilder<unknown>;
+  /** Undefined for a value that no row can have. */
+  readonly toStored?: (value: Scalar) => Stored | undefined;
+  readonly fromStored?: (stored: Stored | null) => unknown;
+  /** For a field with few values: the test for one of them, in the words of a partial index. */
+  readonly is?: (value: Scalar) => RawBuilder<unknown>;
+}
+
+export interface Field {
+  /** `tags` is a list, filtered by what it must contain. `headers` is only shown. */
+  readonly kind: 'text' | 'key' | 'integer' | 'date' | 'flag' | 'tags' | 'headers';
+  readonly nullable?: boolean;
+  /** All the values that a filter may name. */
+  readonly values?: readonly string[];
+  /** A key that leads to the instance which holds the item. */
+  readonly locates?: boolean;
+  /** The same as the instance's field of this name, so that SQL can narrow a scan. */
+  readonly ofInstance?: boolean;
+  readonly column?: Column;
+}
+
+export type Fields = Readonly<Record<string, Field>>;
+
+export const column = (name: string): Column => ({ sql: sql.ref(name) });
+
+export const dateColumn = (name: string): Column => ({
+  sql: sql.ref(name),
+  toStored: (value) => Date.parse(value as string),
+  fromStored: (time) => (time === null ? null : new Date(time).toISOString()),
+});
+
+export const instanceKeyColumn = (name: string): Column => ({
+  sql: sql.ref(name),
+  toStored: (key) => {
+    const parts = parseKey(key as string);
+    return parts?.offset === 0 ? parts.block : undefined;
+  },
+  fromStored: (id) => formatKey(id as number, 0),
+});
+
+export const definitionKeyColumn = (name: string): Column => ({
+  sql: sql.ref(name),
+  toStored: (key) => (Number.isSafeInteger(Number(key)) ? Number(key) : undefined),
+  fromStored: String,
+});
+
+export const NULL_COLUMN: Column = { sql: sql`cast(null as text)` };
+
+/** A value in a form that `<` and `===` compare rightly. */
+export function comparable({ kind }: Field, value: Scalar): Scalar {
+  if (kind === 'date') return Date.parse(value as string);
+  return kind === 'key' ? (value as string).padStart(26, '0') : value;
+}
+
+export function valueOf(item: object, name: string): Scalar | null {
+  return (item as Record<string, Scalar | null>)[name] ?? null;
+}

@@ -1,0 +1,98 @@
+import { isIPv6 } from 'node:net';
+import type { Api } from '../api/index.js';
+import type { Mill } from '../client/index.js';
+import { embed } from '../gateway/index.js';
+import { ADMIN, checkPassword, ensureAdmin } from '../org/index.js';
+import { TidemillError } from '../protocol/index.js';
+import { type Node, type NodeOptions, openNode } from './node.js';
+
+const DRAIN_MS_MAX = 86_400_000;
+const LOOPBACK_OF_WILDCARD: Readonly<Record<string, string>> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+
+export interface ServerOptions extends NodeOptions {
+  /** Default 127.0.0.1. */
+  host?: string;
+  /** Default 8080, and 0 for any that is free. */
+  port?: number;
+  /** Used only when the user `admin` is created. Default a generated one. */
+  adminPassword?: string;
+  /** How long `close` waits for jobs in hand and for requests. Default 10,000. */
+  drainMs?: number;
+}
+
+export interface Server {
+  readonly url: string;
+  /** The password of `admin`, if this start made it up. It cannot be read again. */
+  readonly generatedPassword: string | undefined;
+  /** Resolves when the node first serves, which is never while another node holds the store. */
+  readonly ready: Promise<void>;
+  /** A client in this process, signed in as `admin`. */
+  embed(): Mill;
+  /** Drains, checkpoints and lets go of the store. */
+  close(): Promise<void>;
+}
+
+function checkRange(name: string, value: number, max: number): void {
+  if (Number.isInteger(value) && value >= 0 && value <= max) return;
+  throw new TidemillError(
+    'INVALID_ARGUMENT',
+    `${name} must be a whole number from 0 to ${max}, not ${value}`,
+  );
+}
+
+function urlOf(host: string, port: number): string {
+  const reachable = LOOPBACK_OF_WILDCARD[host] ?? host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}
+
+async function stop(node: Node, api: Api | undefined, drainMs: number): Promise<void> {
+  try {
+    await api?.close(drainMs);
+  } finally {
+    await node.close();
+  }
+}
+
+export async function startServer(options: ServerOptions = {}): Promise<Server> {
+  const { host = '127.0.0.1', port = 8080, drainMs = 10_000, adminPassword } = options;
+  // Node would take an empty host for every address.
+  if (host === '') throw new TidemillError('INVALID_ARGUMENT', 'The host is empty');
+  checkRange('port', port, 65_535);
+  checkRange('drainMs', drainMs, DRAIN_MS_MAX);
+  if (adminPassword !== undefined) checkPassword(adminPassword);
+
+  // Loaded only now, so that an embedded engine never loads the HTTP framework.
+  const { Api } = await import('../api/index.js');
+  const node = await openNode(options);
+  const { logger, ownership } = node.services;
+  let api: Api | undefined;
+  let createdPassword: string | undefined;
+  try {
+    api = await Api.listen(node, host, port);
+    // The last step that can fail: a generated password that is stored must also reach the caller.
+    createdPassword = await ensureAdmin(node.store, adminPassword);
+  } catch (error) {
+    await stop(node, api, 0);
+    throw error;
+  }
+  api.open();
+  const url = urlOf(host, api.port);
+  if (adminPassword !== undefined && createdPassword === undefined) {
+    logger.info({}, 'The user admin exists already, and keeps the password that it has');
+  }
+  logger.info({ host, port: api.port, store: node.store.kind }, 'Listening');
+
+  const close = async (): Promise<void> => {
+    logger.info({ drainMs }, 'Draining');
+    await stop(node, api, drainMs);
+    logger.info({}, 'Stopped');
+  };
+  let closing: Promise<void> | undefined;
+  return {
+    url,
+    generatedPassword: adminPassword === undefined ? createdPassword : undefined,
+    ready: ownership.ready,
+    embed: () => embed(node.sessions, ADMIN, { logger }),
+    close: () => (closing ??= close()),
+  };
+}

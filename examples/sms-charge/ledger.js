@@ -1,4 +1,6 @@
 // The operator's own books. A job runs at least once, so every write here is safe to repeat.
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { groupCommit } from './group-commit.js';
 
@@ -34,6 +36,7 @@ export class Ledger {
   #sql;
 
   constructor(path) {
+    mkdirSync(dirname(path), { recursive: true });
     this.#database = new Database(path);
     this.#database.pragma('journal_mode = WAL');
     this.#database.pragma('synchronous = FULL');

@@ -29,6 +29,8 @@ export class Replay {
     for (const event of events) {
       const firstId = instance.nextId;
       const subject = apply(instance, event, definitions);
+      // Each step carries its time. The first of these even comes before there is a subject.
+      if (event.type === 'TimePassed') continue;
       this.steps.push({ event, subject, time: instance.time, worker: instance.worker, firstId });
     }
   }

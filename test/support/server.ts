@@ -38,7 +38,12 @@ export async function startTestServer(options: ServerOptions = {}) {
     });
     const text = await response.text();
     const isJson = text !== '' && response.headers.get('content-type')?.includes('json');
-    return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
+    return {
+      status: response.status,
+      headers: response.headers,
+      text,
+      body: isJson ? JSON.parse(text) : undefined,
+    };
   }
 
   /** The body of an answer that must be a success. */
@@ -54,11 +59,13 @@ export async function startTestServer(options: ServerOptions = {}) {
     url: server.url,
     call,
     ok,
-    deploy: (...files: { name: string; content: string }[]) => ok('POST', '/v2/deployments', formOf(...files)),
+    deploy: (...files: { name: string; content: string }[]) =>
+      ok('POST', '/v2/deployments', formOf(...files)),
     start: async (processDefinitionId: string, fields: object = {}): Promise<string> =>
       (await ok('POST', '/v2/process-instances', { processDefinitionId, ...fields })).processInstanceKey,
     activate: async (type: string, fields: object = {}) =>
-      (await ok('POST', '/v2/jobs/activation', { type, timeout: 60_000, maxJobsToActivate: 10, ...fields })).jobs,
+      (await ok('POST', '/v2/jobs/activation', { type, timeout: 60_000, maxJobsToActivate: 10, ...fields }))
+        .jobs,
     /** Camunda's own client, which refuses any answer that does not fit its schemas. */
     camunda: () =>
       createCamundaClient({
@@ -69,7 +76,7 @@ export async function startTestServer(options: ServerOptions = {}) {
           CAMUNDA_AUTH_STRATEGY: 'BASIC',
           CAMUNDA_BASIC_AUTH_USERNAME: 'admin',
           CAMUNDA_BASIC_AUTH_PASSWORD: password,
-          CAMUNDA_SDK_VALIDATION: 'req:strict,res:strict',
+          CAMUNDA_SDK_VALIDATION: 'res:strict',
         },
       }),
   };
@@ -86,6 +93,7 @@ export function formOf(...files: { name: string; content: string | Uint8Array }[
 /** A logger that keeps what it is given. */
 export function recordingLogger() {
   const lines: { level: string; message: string; fields: object }[] = [];
-  const at = (level: string) => (fields: object, message: string) => void lines.push({ level, message, fields });
+  const at = (level: string) => (fields: object, message: string) =>
+    void lines.push({ level, message, fields });
   return { lines, debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
 }

@@ -4,7 +4,7 @@ export const FEEL_LIMITS = {
   /** Brackets of any kind inside one another. */
   bracketDepthMax: 100,
   /** Expressions inside one another. Each operator of a chain such as `a + b + c` is one level. */
-  nestingDepthMax: 1000,
+  nestingDepthMax: 500,
   /** Calls of functions written in FEEL that have not yet returned. */
   callDepthMax: 500,
   /** A step is priced to take at most about 200 ns and to keep at most about 50 bytes. */

@@ -1,5 +1,5 @@
 // Decimal arithmetic. Doubles are used wherever they provably give the same answer.
-import { Decimal, messageOf, narrowDecimal, type Numeric } from '../protocol/index.js';
+import { Decimal, LIMITS, messageOf, narrowDecimal, type Numeric } from '../protocol/index.js';
 import { FeelError } from './error.js';
 import { nullBecause } from './reasons.js';
 import { spend } from './work.js';
@@ -28,6 +28,8 @@ export function toDecimal(value: Numeric): Decimal {
 }
 
 export function fromDecimal(decimal: Decimal): Numeric {
+  // Too small to hold is zero, as in decimal128. Too large is an error.
+  if (decimal.e < -LIMITS.numberExponentMax) return 0;
   let narrowed: Numeric;
   try {
     narrowed = narrowDecimal(decimal);

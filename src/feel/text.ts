@@ -6,7 +6,7 @@ import { asTemporal } from './temporal/host.js';
 import { FeelFunction, FeelRange, type FeelValue, isEntries } from './values.js';
 import { spend, spendOnText } from './work.js';
 
-const PART_STEPS = 2;
+const PART_STEPS = 3;
 
 /** Joins text once its length is paid for. */
 export function joinText(parts: readonly string[], delimiter: string): string {

@@ -28,7 +28,8 @@ export class FeelFunction {
 }
 
 export function isEntries(value: unknown): value is Entries {
-  return isVariables(value);
+  // Reading `constructor` is much faster than asking for the prototype, which is needed only if an entry hides it.
+  return typeof value === 'object' && value !== null && (value.constructor === Object || isVariables(value));
 }
 
 export function entryOf(entries: Entries, name: string): FeelValue | undefined {

@@ -65,6 +65,7 @@ export function compileNode(node: Node, compiler: Compiler): Code {
       return compileQuantified(node, compiler);
     case 'list': {
       const items = node.items.map((item) => compiler.compile(item));
+      compiler.addSteps(1);
       return (context, scope) => items.map((item) => item(context, scope));
     }
     case 'context':

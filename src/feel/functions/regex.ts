@@ -6,15 +6,34 @@ import { FEEL_LIMITS } from '../limits.js';
 import { nullBecause } from '../reasons.js';
 import { spend, spendOnText } from '../work.js';
 
-const CACHED_MAX = 200;
+/** The sizes of all cached programs together, with an overhead for each. */
+const CACHE_SIZE_MAX = 100_000;
+const PROGRAM_OVERHEAD = 200;
 const COMPILE_STEPS = 200;
 const COMPILE_STEPS_PER_CHARACTER = 200;
+/** To ignore case, RE2 goes through a range character by character, and a range may span all of Unicode. */
+const WIDE_RANGE_STEPS = 25_000;
+const WIDE_RANGE = /-(?:\\x\{|[^\0-\u07ff])/g;
 const SEARCH_STEPS = 20;
 const TOKEN =
   /\\Q[^]*?(?:\\E|$)|\\[^]|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\[^]|[^\]\\])*\]?|\{(\d+)(?:,(\d*))?\}|[^]/g;
 
 let library: typeof RE2JS | undefined;
+/** Least recently used first. */
 const cache = new Map<string, RE2JS>();
+let cacheSize = 0;
+
+function takeFromCache(key: string): RE2JS | undefined {
+  const regex = cache.get(key);
+  if (regex && cache.delete(key)) cacheSize -= PROGRAM_OVERHEAD + regex.programSize();
+  return regex;
+}
+
+function putInCache(key: string, regex: RE2JS): void {
+  cache.set(key, regex);
+  cacheSize += PROGRAM_OVERHEAD + regex.programSize();
+  while (cacheSize > CACHE_SIZE_MAX) takeFromCache(cache.keys().next().value ?? key);
+}
 
 /**
  * Text that charges for each character that the matcher reads. One search is linear, but finding every match
@@ -88,6 +107,8 @@ function compile(pattern: string, flags: string): RE2JS | null {
     throw new FeelError(`A pattern's repeats expand to more than ${FEEL_LIMITS.patternSizeMax} parts`);
   }
   spend(COMPILE_STEPS + COMPILE_STEPS_PER_CHARACTER * source.length + 20 * size);
+  if (flags.includes('i') || /\(\?[a-zU]*i/.test(source))
+    spend(WIDE_RANGE_STEPS * (source.match(WIDE_RANGE)?.length ?? 0));
   // Most models have no pattern, and evaluation cannot await an import.
   library ??= (createRequire(import.meta.url)('re2js') as { RE2JS: typeof RE2JS }).RE2JS;
   const options =
@@ -111,18 +132,18 @@ export function forEachMatch(
   if (pattern.length > FEEL_LIMITS.patternLengthMax) {
     throw new FeelError(`A pattern is longer than ${FEEL_LIMITS.patternLengthMax} characters`);
   }
-  if (!/^[smix]{0,8}$/.test(flags))
-    return nullBecause("a pattern's flags must be among s, m, i and x") ?? false;
+  if (!/^[smix]{0,8}$/.test(flags)) {
+    nullBecause("a pattern's flags must be among s, m, i and x");
+    return false;
+  }
   const key = `${flags}/${pattern}`;
-  const regex = cache.get(key) ?? compile(pattern, flags);
-  if (!regex) return false;
   // Out of the cache while in use: a search that a limit cuts short may leave it in any state.
-  cache.delete(key);
-  const stepsPerRead = 0.25 + (regex.programSize() * (8 + regex.groupCount())) / 256;
+  const regex = takeFromCache(key) ?? compile(pattern, flags);
+  if (!regex) return false;
+  const stepsPerRead = 0.25 + (regex.programSize() * (8 + regex.groupCount())) / 160;
   const matcher = regex.matcher(new MeteredText(text, stepsPerRead) as unknown as string);
   do spend(SEARCH_STEPS + (regex.programSize() >> 3));
   while (matcher.find() && visit(matcher));
-  if (cache.size === CACHED_MAX) cache.delete(cache.keys().next().value ?? '');
-  cache.set(key, regex);
+  putInCache(key, regex);
   return true;
 }

@@ -26,7 +26,8 @@ const WORD = new RegExp(`[${NAME_START}][${NAME_PART}]*`, 'uy');
 const KEY = new RegExp(`[${NAME_PART}](?:[${NAME_PART} './*+-]*[${NAME_PART}'])?(?=\\s*:)`, 'uy');
 const FUNCTION_WITH_KEYWORD =
   /(?:date\s+and\s+time|years\s+and\s+months\s+duration|get\s+or\s+else)(?=\s*\()/y;
-const SYMBOL = /\.\.|[^]/y;
+const SYMBOL = /\.\.|[<>!]=|[^]/y;
+const COMPARATORS = new Set(['=', '!=', '<', '<=', '>', '>=']);
 const CALL = /\(/y;
 const AFTER_INTERVAL = /$|[,)\]}]|(?:and|or|then|else|return|satisfies)\b/y;
 const LITERALS = new Set(['null', 'true', 'false']);
@@ -57,29 +58,30 @@ class Masker {
 
   private token(): void {
     const { source, position, previous } = this;
-    const role = this.brackets.at(-1)?.role;
-    if (previous === 'of' || (previous === ':' && role === 'parameters')) return this.type();
+    if (previous === 'of' || (previous === ':' && this.brackets.at(-1)?.role === 'parameters')) {
+      this.type();
+      return;
+    }
+    const masked = this.wordOrLiteral();
+    if (masked !== undefined) this.emit(masked, !/^[a-z]/.test(masked) || LITERALS.has(masked));
+    else if (source.startsWith('/*', position)) throw syntaxError('Unclosed comment', source, position);
+    else if (source[position] === '"') throw syntaxError('Unclosed string', source, position);
+    else this.symbol(this.match(SYMBOL, position) ?? '');
+  }
 
-    const startsEntry = role === 'context' && (previous === '{' || previous === ',');
+  /** Masks the name, keyword, string or number that comes next. Only keywords keep their letters. */
+  private wordOrLiteral(): string | undefined {
+    const { position, previous } = this;
+    const startsEntry = this.brackets.at(-1)?.role === 'context' && (previous === '{' || previous === ',');
     const name =
       (startsEntry ? this.match(KEY, position) : undefined) ??
       this.match(BACKTICKED, position) ??
       this.match(FUNCTION_WITH_KEYWORD, position);
-    if (name !== undefined) return this.emit('_'.repeat(name.length), true);
-
+    if (name !== undefined) return '_'.repeat(name.length);
     const word = this.match(WORD, position);
-    if (word !== undefined) {
-      if (this.isKeyword(word)) return this.emit(word, LITERALS.has(word));
-      return this.emit('_'.repeat(word.length), true);
-    }
+    if (word !== undefined) return this.isKeyword(word) ? word : '_'.repeat(word.length);
     const string = this.match(STRING, position);
-    if (string !== undefined) return this.emit(`"${'_'.repeat(string.length - 2)}"`, true);
-    const number = this.match(NUMBER, position);
-    if (number !== undefined) return this.emit(number, true);
-
-    if (source.startsWith('/*', position)) throw syntaxError('Unclosed comment', source, position);
-    if (source[position] === '"') throw syntaxError('Unclosed string', source, position);
-    this.symbol(this.match(SYMBOL, position) ?? '');
+    return string === undefined ? this.match(NUMBER, position) : `"${'_'.repeat(string.length - 2)}"`;
   }
 
   private isKeyword(word: string): boolean {
@@ -122,6 +124,10 @@ class Masker {
   }
 
   private symbol(symbol: string): void {
+    // The grammar would accept `a == b` and `a <> b`, as comparing `a` with a range.
+    if (COMPARATORS.has(symbol) && COMPARATORS.has(this.previous)) {
+      throw syntaxError(`Unexpected '${symbol}' after '${this.previous}'`, this.source, this.position);
+    }
     const innermost = this.brackets.at(-1);
     if (symbol === '..' && innermost) innermost.hasDots = true;
     // An interval may turn its brackets outwards, as in `]1..5[`.
@@ -132,6 +138,13 @@ class Masker {
     const opens = isTurned ? symbol === ']' : '([{'.includes(symbol);
     const closes = isTurned ? symbol === '[' : ')]}'.includes(symbol);
     if (opens) this.open(symbol);
+    if (symbol === ']' && this.previous === '[') {
+      // The grammar would also try this `]` as the start of an interval, and lose its way in `[[[]]]`.
+      this.parts[this.parts.lastIndexOf('[')] = '{';
+      this.brackets.pop();
+      this.emit('}', true);
+      return;
+    }
     const closed = closes ? this.brackets.pop() : undefined;
     this.emit(symbol, closes && closed?.role !== 'parameters');
   }

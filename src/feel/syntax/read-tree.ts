@@ -53,6 +53,7 @@ export function spacedNameError(name: string, source: string, position: number):
 
 export class TreeReader {
   private depth = 0;
+  private readonly parenthesized = new Set<Node>();
 
   constructor(
     private readonly source: string,
@@ -97,11 +98,7 @@ export class TreeReader {
         const test = this.part(syntax, 2);
         if (test.name !== 'PositiveUnaryTest') return [[this.comparison(syntax)]];
         const subject = this.child(syntax, 0);
-        return wrapFirst(this.groups(this.part(test, 0)), (first) => ({
-          kind: 'in',
-          subject,
-          tests: [first],
-        }));
+        return wrapFirst(this.groups(this.part(test, 0)), (first) => this.membership(subject, first));
       }
       case 'SimplePositiveUnaryTest': {
         const head = this.part(syntax, 0);
@@ -116,6 +113,18 @@ export class TreeReader {
       default:
         return [[this.operand(syntax)]];
     }
+  }
+
+  /** Likewise, `x in list = false` compares the outcome of `in`, not the list. */
+  private membership(subject: Node, test: Node): Node {
+    if (
+      test.kind === 'comparison' &&
+      !this.parenthesized.has(test) &&
+      !(test.left.kind === 'name' && test.left.name === '?')
+    ) {
+      return { ...test, left: this.membership(subject, test.left) };
+    }
+    return { kind: 'in', subject, tests: [test] };
   }
 
   private operand(syntax: SyntaxNode): Node {
@@ -136,8 +145,11 @@ export class TreeReader {
           name: this.name(syntax),
           spacedAt: this.isSpaced(syntax) ? syntax.from : null,
         };
-      case 'ParenthesizedExpression':
-        return this.child(syntax, 1);
+      case 'ParenthesizedExpression': {
+        const inner = this.child(syntax, 1);
+        this.parenthesized.add(inner);
+        return inner;
+      }
       case 'PathExpression':
         return this.path(syntax);
       case 'FilterExpression':
@@ -174,6 +186,8 @@ export class TreeReader {
             .map((item) => this.node(item)),
         };
       case 'Context':
+        // The mask writes an empty list as an empty context.
+        if (this.source[syntax.from] === '[') return { kind: 'list', items: [] };
         return {
           kind: 'context',
           entries: this.children(syntax)

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { DEFAULT_TENANT } from '../../src/protocol/index.js';
+import { replied } from '../../src/runtime/index.js';
+import { tasks } from '../support/bpmn.js';
+import { eventually, JOURNAL_ONLY, manualWorker, openTestNode } from '../support/node.js';
+
+const range = (length) => [...Array(length).keys()];
+
+/** Starts without the client, which would hide a refusal by trying again. */
+function rawStart({ services, ownership }, processId, request = {}) {
+  const definition = services.catalog.latest(DEFAULT_TENANT, processId);
+  return replied((reply) => ownership.runtime.start({ definition, variables: {}, ...request }, reply)).then(
+    () => 'started',
+    (error) => error.code,
+  );
+}
+
+test('a backlog stops the starts that would add to it, and nothing else', async () => {
+  const node = await openTestNode({ settings: { backlogMax: 5 } });
+  const { mill } = node;
+  await mill.deploy([tasks('busy', 'a'), tasks('unserved', 'b')]);
+  const { next } = manualWorker(mill, 'a', { concurrency: 1 });
+  await mill.start('busy', {}, { idempotencyKey: 'first' });
+  for (let count = 0; count < 5; count++) expect(await rawStart(node, 'busy')).toBe('started');
+
+  expect(await rawStart(node, 'busy')).toBe('RESOURCE_EXHAUSTED');
+  await expect(mill.start('busy', {}, { timeoutMs: 50 })).rejects.toThrow("5 jobs of type 'a' wait");
+  for (let count = 0; count < 10; count++) expect(await rawStart(node, 'unserved')).toBe('started');
+
+  const waiting = mill.start('busy');
+  (await next()).complete();
+  await waiting;
+  expect((await mill.searchInstances({ filter: { processDefinitionId: 'busy' } })).items).toHaveLength(7);
+});
+
+test.each([
+  ['queueLengthMax', 10, {}],
+  ['queueLengthMax', 10, { idempotencyKey: 'k' }],
+  ['residentCountMax', 10, {}],
+  ['unwrittenBytesMax', 500, {}],
+])('%s refuses a burst early, and recovers', async (name, limit, request) => {
+  const node = await openTestNode({ settings: { ...JOURNAL_ONLY, [name]: limit } });
+  await node.mill.deploy([tasks('p')]);
+  const outcomes = await Promise.all(range(100).map(() => rawStart(node, 'p', request)));
+  expect(outcomes.slice(0, 5)).toEqual(Array(5).fill('started'));
+  expect(outcomes.slice(50)).toEqual(Array(50).fill('RESOURCE_EXHAUSTED'));
+  await eventually(async () => expect(await rawStart(node, 'p')).toBe('started'));
+});
+
+test('the client gets a burst far past every limit through, each start once', async () => {
+  const { mill } = await openTestNode({ settings: { backlogMax: 500, queueLengthMax: 2000 } });
+  await mill.deploy([tasks('p', 'a')]);
+  const seen = [];
+  mill.work('a', (job) => void seen.push(job.variables.index));
+  await Promise.all(range(6000).map((index) => mill.run('p', { index })));
+  expect(seen.toSorted((a, b) => a - b)).toEqual(range(6000));
+});
+
+test('waiters are bounded, and one that gives up makes room', async () => {
+  const { mill } = await openTestNode({ settings: { waitersMax: 1 } });
+  await mill.deploy([tasks('p', 'a')]);
+  const { key } = await mill.start('p');
+  const first = mill.result(key, { timeoutMs: 300 }).catch((error) => error);
+  await expect(mill.result(key, { timeoutMs: 50 })).rejects.toThrow('Too many callers');
+  expect(await first).toMatchObject({ code: 'DEADLINE_EXCEEDED', key });
+  const third = mill.result(key);
+  mill.work('a', () => {});
+  expect((await third).key).toBe(key);
+});

@@ -1,0 +1,43 @@
+// The built command as a child process, on a port that stays the same across restarts.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished } from 'vitest';
+import { connect } from '../../src/client/index.js';
+import { eventually } from './node.js';
+
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const password = 'a test password';
+
+export async function serveProcess(where) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await new Promise((resolve) => probe.close(resolve));
+  const url = `http://127.0.0.1:${port}`;
+  const store = where.data ? ['--data', where.data] : ['--database-url', where.databaseUrl];
+  let child;
+
+  const launch = () => {
+    child = spawn(process.execPath, [MAIN, 'serve', '--port', String(port), '--lease-ms', '1000', ...store], {
+      env: { ...process.env, TIDEMILL_ADMIN_PASSWORD: password },
+      stdio: 'ignore',
+    });
+  };
+  const status = async () => (await fetch(`${url}/v2/status`)).status;
+  const ready = () => eventually(async () => expect(await status()).toBe(204));
+  const kill = async (signal = 'SIGKILL') => {
+    if (child.exitCode !== null || child.signalCode !== null) return child.exitCode;
+    child.kill(signal);
+    return (await once(child, 'exit'))[0];
+  };
+  onTestFinished(() => kill());
+  launch();
+  const client = async () => {
+    const mill = await connect({ url, username: 'admin', password });
+    onTestFinished(() => mill.close({ timeoutMs: 0 }));
+    return mill;
+  };
+  return { url, password, launch, status, ready, kill, client, signal: (name) => child.kill(name) };
+}

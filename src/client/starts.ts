@@ -62,7 +62,7 @@ export class InstanceRequest extends Request {
   }
 
   override timedOut(down: TidemillError | undefined): TidemillError {
-    if (this.key === undefined || down) return super.timedOut(down);
+    if (this.key === undefined || down || this.putOff?.code === 'RESOURCE_EXHAUSTED') return super.timedOut(down);
     return new TidemillError(
       'DEADLINE_EXCEEDED',
       `Process instance ${this.key} has not ended within ${this.timeoutMs} ms, and goes on`,

@@ -20,7 +20,7 @@ export async function serveProcess(where) {
   let child;
 
   const launch = () => {
-    child = spawn(process.execPath, [MAIN, 'serve', '--port', String(port), '--lease-ms', '1000', ...store], {
+    child = spawn(process.execPath, [MAIN, 'serve', '--port', String(port), '--lease', '1s', ...store], {
       env: { ...process.env, TIDEMILL_ADMIN_PASSWORD: password },
       stdio: 'ignore',
     });

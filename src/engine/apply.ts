@@ -1,109 +1,135 @@
 // The fold of events into state. It evaluates no expression, so recovery repeats no decision.
-import type { Definition, Element, JobSettings } from '../model/index.js';
 import type { Value } from '../protocol/index.js';
+import { add, elementAt, find, findToken, putVariable } from './appliers/items.js';
+import { applyToJob } from './appliers/jobs.js';
+import { applyToScope } from './appliers/scopes.js';
+import { applyToTrigger } from './appliers/triggers.js';
+import { applyToUserTask } from './appliers/user-tasks.js';
 import type { Event } from './events.js';
-import { Incident, type Instance, type Item, Job, Timer, Token } from './state.js';
+import type { DefinitionLookup } from './resources.js';
+import { localVariables, visibleVariables } from './scopes.js';
+import {
+  CalledProcess,
+  Incident,
+  type Instance,
+  type Item,
+  type Job,
+  type Subscription,
+  type Timer,
+  Token,
+  type UserTask,
+} from './state.js';
 
-export interface DefinitionLookup {
-  /** Throws for a definition that is not loaded. */
-  get(key: number): Definition;
+interface Subjects {
+  incident: Incident;
+  job: Job;
+  timer: Timer;
+  subscription: Subscription;
+  task: UserTask;
 }
 
 /** What an event is about. */
-export type SubjectOf<E extends Event> = E extends { incident: number }
-  ? Incident
-  : E extends { job: number }
-    ? Job
-    : E extends { timer: number }
-      ? Timer
-      : Token;
+export type SubjectOf<E extends Event> = E extends unknown
+  ? [keyof E & keyof Subjects] extends [never]
+    ? Token
+    : Subjects[keyof E & keyof Subjects]
+  : never;
 
-function find(instance: Instance, id: number): Item {
-  const item = instance.items.get(id);
-  if (!item) throw new Error(`An event of instance ${instance.key} refers to ${id}, which is not open`);
-  return item;
+/** The called processes that a token is in, innermost first. */
+export function* calledProcessesAround(token: Token): Generator<CalledProcess> {
+  for (let { process } = token; process instanceof CalledProcess; process = (process.parent as Token).process)
+    yield process;
 }
 
-function add<T extends Item>(instance: Instance, item: T): T {
-  instance.items.set(item.id, item);
-  instance.nextId = item.id + 1;
-  return item;
-}
-
-export function jobSettingsOf({ behavior, id }: Element): JobSettings {
-  if (behavior.kind !== 'job') throw new Error(`Element ${id} has no job`);
-  return behavior.job;
-}
-
-function applyToJob(instance: Instance, event: Extract<Event, { job: number }>): Job {
-  if (event.type === 'JobCreated') {
-    const token = find(instance, event.token) as Token;
-    const type = event.jobType ?? (jobSettingsOf(token.element).type as { value: string }).value;
-    return (token.job = add(instance, new Job(event.job, token, type, event.retries)));
+function endToken(instance: Instance, token: Token, state: 'completed' | 'terminated'): Token {
+  const { parent, element, compensables } = token;
+  token.end(state);
+  instance.items.delete(token.id);
+  if (!parent) instance.state = state === 'completed' ? 'COMPLETED' : 'TERMINATED';
+  else if (token instanceof CalledProcess) token.endTime = instance.time;
+  else if (parent.loop && element === parent.element.start) parent.loop[state]++;
+  if (
+    parent &&
+    (compensables ?? element.compensationHandler) &&
+    state === 'completed' &&
+    element.isActivity
+  ) {
+    if (!element.isForCompensation)
+      (parent.compensables ??= []).push({ element: element.index, inner: compensables });
   }
-  const job = find(instance, event.job) as Job;
-  switch (event.type) {
-    case 'JobLeased':
-      job.state = 'leased';
-      job.attempt++;
-      job.holder = instance.holder;
-      job.dueAt = instance.time + event.timeoutMs;
-      break;
-    case 'JobCompleted':
-    case 'JobCanceled':
-      job.state = 'ended';
-      job.token.job = undefined;
-      instance.items.delete(job.id);
-      break;
-    case 'JobLeaseChanged':
-      job.dueAt = instance.time + event.timeoutMs;
-      break;
-    case 'JobTimedOut':
-    case 'JobReleased':
-    case 'JobResumed':
-      job.state = 'ready';
-      job.dueAt = undefined;
-      break;
-    case 'JobFailed':
-      job.retries = event.retries;
-      job.state = event.retries === 0 ? 'failed' : event.backoffMs > 0 ? 'backing-off' : 'ready';
-      job.dueAt = job.state === 'backing-off' ? instance.time + event.backoffMs : undefined;
-      break;
-    case 'JobErrorThrown':
-      job.state = 'failed';
-      job.dueAt = undefined;
-      break;
-    case 'JobRetriesChanged':
-      job.retries = event.retries;
-      break;
-  }
-  return job;
+  return token;
 }
 
+function callProcess(
+  instance: Instance,
+  event: Extract<Event, { type: 'ProcessCalled' }>,
+  definitions: DefinitionLookup,
+): Token {
+  const definition = definitions.get(event.definition);
+  const caller = findToken(instance, event.caller);
+  const called = add(
+    instance,
+    new CalledProcess(event.token, definition.process.root, findToken(instance, event.scope), definition),
+  );
+  called.callerId = caller.id;
+  called.startTime = instance.time;
+  const { behavior } = caller.element;
+  const passed =
+    behavior.kind === 'call' && behavior.call.passesAllVariables
+      ? visibleVariables(caller)
+      : localVariables(caller);
+  for (const [name, value] of Object.entries(passed)) putVariable(instance, called, name, value);
+  return called;
+}
+
+function applyToIncident(instance: Instance, event: Extract<Event, { incident: number }>): Incident {
+  let incident: Incident;
+  if (event.type === 'IncidentRaised') {
+    const token = findToken(instance, event.token);
+    const { incident: id, errorType, message, retry } = event;
+    const jobId = retry === 'job' ? token.job?.id : undefined;
+    incident = token.incident = add(
+      instance,
+      new Incident(id, token, errorType, message, retry, jobId, instance.time),
+    );
+  } else {
+    incident = find(instance, event.incident) as Incident;
+    incident.resolutionTime = instance.time;
+    incident.token.incident = undefined;
+    instance.items.delete(incident.id);
+  }
+  const change = event.type === 'IncidentRaised' ? 1 : -1;
+  instance.incidentCount += change;
+  for (const process of calledProcessesAround(incident.token)) process.incidentCount += change;
+  return incident;
+}
+
+// The commonest events come first, since a switch on strings tries its cases in turn.
 function applyAny(instance: Instance, event: Event, definitions: DefinitionLookup): Item {
   switch (event.type) {
     case 'ElementActivated': {
-      const scope = find(instance, event.scope) as Token;
-      const element = scope.definition.process.elements[event.element] as Element;
-      return add(instance, new Token(event.token, element, scope, scope.definition));
-    }
-    case 'ElementCompleted':
-    case 'ElementTerminated': {
-      const token = find(instance, event.token) as Token;
-      token.end();
-      instance.items.delete(token.id);
-      if (!token.parent) instance.state = event.type === 'ElementCompleted' ? 'COMPLETED' : 'TERMINATED';
+      const scope = findToken(instance, event.scope);
+      const token = add(
+        instance,
+        new Token(event.token, elementAt(scope, event.element), scope, scope.definition),
+      );
+      if (scope.loop && token.element === scope.element.start) token.iteration = scope.loop.started++;
+      scope.payload = undefined;
       return token;
     }
+    case 'ElementCompleted':
+      return endToken(instance, findToken(instance, event.token), 'completed');
+    case 'JobCreated':
+    case 'JobLeased':
+    case 'JobCompleted':
+      return applyToJob(instance, event);
     case 'TimePassed':
       instance.time += event.byMs;
       return instance.root;
     case 'VariablesSet': {
-      const scope = find(instance, event.scope) as Token;
-      const variables = (scope.variables ??= new Map<string, Value>());
-      const countBefore = variables.size;
-      for (const name in event.values) variables.set(name, event.values[name] as Value);
-      instance.nextId += variables.size - countBefore;
+      const scope = findToken(instance, event.scope);
+      const { values } = event;
+      for (const name in values) putVariable(instance, scope, name, values[name] as Value);
       return scope;
     }
     case 'InstanceStarted': {
@@ -111,6 +137,7 @@ function applyAny(instance: Instance, event: Event, definitions: DefinitionLooku
       instance.startTime = instance.time;
       instance.businessId = event.businessId;
       instance.tags = event.tags;
+      instance.correlationKey = event.correlationKey;
       return (instance.root = add(instance, new Token(0, definition.process.root, undefined, definition)));
     }
     case 'WorkerNamed':
@@ -120,56 +147,25 @@ function applyAny(instance: Instance, event: Event, definitions: DefinitionLooku
     case 'KeyBlockTaken':
       (instance.blocks ??= []).push(event.block);
       return instance.root;
-    case 'JoinReached': {
-      const scope = find(instance, event.scope) as Token;
-      const joins = (scope.joins ??= new Map<number, number>());
-      joins.set(event.flow, (joins.get(event.flow) ?? 0) + 1);
-      return scope;
-    }
-    case 'JoinPassed': {
-      const scope = find(instance, event.scope) as Token;
-      for (const { index } of (scope.definition.process.elements[event.element] as Element).incoming) {
-        const waiting = scope.joins?.get(index) ?? 0;
-        if (waiting > 1) scope.joins?.set(index, waiting - 1);
-        else scope.joins?.delete(index);
-      }
-      if (scope.joins?.size === 0) scope.joins = undefined;
-      return scope;
-    }
-    case 'TimerCreated': {
-      const token = find(instance, event.token) as Token;
-      const timer = add(instance, new Timer(event.timer, token, event.dueAt));
-      (token.timers ??= []).push(timer);
-      return timer;
-    }
-    case 'TimerFired':
-    case 'TimerCanceled': {
-      const timer = find(instance, event.timer) as Timer;
-      const others = timer.token.timers?.filter((other) => other !== timer);
-      timer.token.timers = others?.length ? others : undefined;
-      instance.items.delete(timer.id);
-      return timer;
-    }
-    case 'IncidentRaised': {
-      const token = find(instance, event.token) as Token;
-      const { incident: id, errorType, message, retry } = event;
-      const jobId = retry === 'job' ? token.job?.id : undefined;
-      instance.incidentCount++;
-      return (token.incident = add(
-        instance,
-        new Incident(id, token, errorType, message, retry, jobId, instance.time),
-      ));
-    }
-    case 'IncidentResolved': {
-      const incident = find(instance, event.incident) as Incident;
-      incident.resolutionTime = instance.time;
-      incident.token.incident = undefined;
-      instance.incidentCount--;
-      instance.items.delete(incident.id);
-      return incident;
+    case 'ProcessCalled':
+      return callProcess(instance, event, definitions);
+    case 'ElementTerminated':
+      return endToken(instance, findToken(instance, event.token), 'terminated');
+    case 'ElementTerminating':
+    case 'ElementHeld':
+    case 'PayloadHeld':
+    case 'DecisionEvaluated': {
+      const token = findToken(instance, event.token);
+      if (event.type === 'ElementTerminating') token.state = 'terminating';
+      else if (event.type === 'ElementHeld') token.held = event.step;
+      else if (event.type === 'PayloadHeld') token.payload = { element: event.element, values: event.values };
+      return token;
     }
     default:
-      return applyToJob(instance, event);
+      if ('job' in event) return applyToJob(instance, event);
+      if ('timer' in event || 'subscription' in event) return applyToTrigger(instance, event);
+      if ('task' in event) return applyToUserTask(instance, event);
+      return 'incident' in event ? applyToIncident(instance, event) : applyToScope(instance, event);
   }
 }
 
@@ -183,5 +179,7 @@ export function apply<E extends Event>(
 
 /** The definitions that must be loaded before these events can be applied. */
 export function definitionKeysOf(events: readonly Event[]): number[] {
-  return events.flatMap((event) => ('definition' in event ? [event.definition] : []));
+  const keys = new Set<number>();
+  for (const event of events) if ('definition' in event) keys.add(event.definition);
+  return [...keys];
 }

@@ -1,6 +1,6 @@
 // Events as bytes: a code, then each field as a varint. 0 is a missing field, 1 is followed by a value in
 // the typed JSON encoding and a NUL, and anything else is a whole number plus 2.
-import { decode, encode, LIMITS, TidemillError } from '../protocol/index.js';
+import { decode, encode, TidemillError } from '../protocol/index.js';
 
 const MISSING = 0;
 const VALUE = 1;
@@ -37,7 +37,7 @@ export class ByteWriter {
     return this.bytes.subarray(start, this.length);
   }
 
-  field(value: unknown): void {
+  field(value: unknown, bytesMax: number): void {
     this.reserve(VARINT_BYTES_MAX);
     if (value === undefined) {
       this.bytes[this.length++] = MISSING;
@@ -46,17 +46,14 @@ export class ByteWriter {
       for (; rest > 127; rest = Math.floor(rest / 128)) this.bytes[this.length++] = (rest & 127) | 128;
       this.bytes[this.length++] = rest;
     } else {
-      this.value(value);
+      this.value(value, bytesMax);
     }
   }
 
-  private value(value: unknown): void {
+  private value(value: unknown, bytesMax: number): void {
     const text = encode(value);
-    if (text.length * 3 > LIMITS.variablesBytesMax && Buffer.byteLength(text) > LIMITS.variablesBytesMax) {
-      throw new TidemillError(
-        'PAYLOAD_TOO_LARGE',
-        `The variables are larger than ${LIMITS.variablesBytesMax} bytes`,
-      );
+    if (text.length * 3 > bytesMax && Buffer.byteLength(text) > bytesMax) {
+      throw new TidemillError('PAYLOAD_TOO_LARGE', `The variables are larger than ${bytesMax} bytes`);
     }
     this.reserve(text.length * 3 + 2);
     this.bytes[this.length++] = VALUE;
@@ -82,7 +79,10 @@ export class EventCodec<E extends { type: string }> {
   private readonly byType = new Map<string, Layout>();
   private readonly byCode = new Map<number | undefined, Layout>();
 
-  constructor(layouts: Layouts<E>) {
+  constructor(
+    layouts: Layouts<E>,
+    private readonly fieldBytesMax = Infinity,
+  ) {
     for (const [type, [code, ...fields]] of Object.entries(
       layouts as unknown as Record<string, [number, ...string[]]>,
     )) {
@@ -100,7 +100,7 @@ export class EventCodec<E extends { type: string }> {
     writer.reserve(1);
     writer.bytes[writer.length++] = code;
     try {
-      for (const name of fields) writer.field(event[name as keyof E]);
+      for (const name of fields) writer.field(event[name as keyof E], this.fieldBytesMax);
     } catch (error) {
       writer.length = start;
       throw error;

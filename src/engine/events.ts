@@ -1,26 +1,65 @@
 // Facts about an instance. Its state is their fold, and they are its history.
-// `token`, `scope`, `job`, `timer` and `incident` are ids within the instance; `element` and `flow` are indexes
-// into the compiled process. An event happened at the time that the latest `TimePassed` led to.
-import type { IncidentType, Variables } from '../protocol/index.js';
+// `token`, `scope`, `caller`, `job`, `timer`, `subscription`, `task` and `incident` are ids within the instance;
+// `element` and `flow` are indexes into the process of that token or scope. An event happened at the time that
+// the latest `TimePassed` led to.
+import type { TaskTransitionKind } from '../model/index.js';
+import {
+  type DecisionEvaluation,
+  type IncidentType,
+  LIMITS,
+  type TaskProperties,
+  type Value,
+  type Variables,
+} from '../protocol/index.js';
 import { EventCodec } from './event-codec.js';
-import type { Retry } from './state.js';
+import type { Compensable, Cycle, Retry, Step } from './state.js';
 
 interface Fields {
   TimePassed: { byMs: number };
-  InstanceStarted: { definition: number; businessId: string | undefined; tags: string[] | undefined };
+  InstanceStarted: {
+    definition: number;
+    businessId: string | undefined;
+    tags: string[] | undefined;
+    correlationKey: string | undefined;
+  };
+  /** The new process gets the variables that its caller sees, or only the caller's own. Each takes an id. */
+  ProcessCalled: { token: number; scope: number; caller: number; definition: number };
   KeyBlockTaken: { block: number };
   /** Each name that is new to the scope takes the next id, which is the variable's key. */
   VariablesSet: { scope: number; values: Variables };
+  PayloadHeld: { token: number; element: number | undefined; values: Variables };
 
   ElementActivated: { token: number; scope: number; element: number; flow: number | undefined };
   ElementCompleted: { token: number };
+  ElementTerminating: { token: number };
   ElementTerminated: { token: number };
+  /** Waits with this step for what it interrupted to end. Without a step, the wait is over. */
+  ElementHeld: { token: number; step: Step | undefined };
+  /** The tokens at its joins are gone, and with `takenOver` its event sub-processes are too. */
+  ScopeCleared: { scope: number; takenOver: boolean };
   JoinReached: { scope: number; flow: number };
+  /** A complex gateway has gone on, and swallows the rest of this round. */
+  JoinFired: { scope: number; element: number };
   /** Takes one waiting token from each incoming flow that has one. */
   JoinPassed: { scope: number; element: number };
 
+  /** Makes the output collection, if there is one, a variable of the token. */
+  LoopBegan: { token: number; count: number | undefined; items: Value[] | undefined };
+  OutputCollected: { token: number; value: Value };
+  LoopStopped: { token: number };
+  /** The token's output collection becomes a variable of the scope, without being written out again. */
+  OutputsHandedOver: { token: number; scope: number };
+  CompensablesSet: { token: number; list: Compensable[] };
+  DecisionEvaluated: { token: number; decision: number; evaluation: DecisionEvaluation };
+
   /** `jobType` is left out when the model writes it out. */
-  JobCreated: { job: number; token: number; retries: number; jobType: string | undefined };
+  JobCreated: {
+    job: number;
+    token: number;
+    retries: number;
+    jobType: string | undefined;
+    listener: number | undefined;
+  };
   WorkerNamed: { worker: string; holder: string };
   JobLeased: { job: number; timeoutMs: number };
   JobLeaseChanged: { job: number; timeoutMs: number };
@@ -35,9 +74,38 @@ interface Fields {
   JobCompleted: { job: number };
   JobCanceled: { job: number };
 
-  TimerCreated: { timer: number; token: number; dueAt: number };
+  TimerCreated: { timer: number; token: number; element: number; dueAt: number; cycle: Cycle | undefined };
   TimerFired: { timer: number };
   TimerCanceled: { timer: number };
+
+  SubscriptionOpened: {
+    subscription: number;
+    token: number;
+    element: number;
+    name: string | undefined;
+    correlationKey: string | undefined;
+  };
+  /** Closes it too, unless its event does not interrupt. */
+  SubscriptionTriggered: { subscription: number; messageKey: string | undefined };
+  SubscriptionClosed: { subscription: number };
+
+  UserTaskCreated: {
+    task: number;
+    token: number;
+    properties: TaskProperties;
+    formKey: number | undefined;
+    externalForm: string | undefined;
+  };
+  UserTaskChanging: {
+    task: number;
+    kind: TaskTransitionKind;
+    action: string;
+    changes: Partial<TaskProperties>;
+    variables: Variables | undefined;
+  };
+  UserTaskCorrected: { task: number; changes: Partial<TaskProperties> };
+  UserTaskChangeDenied: { task: number; reason: string };
+  UserTaskChanged: { task: number };
 
   IncidentRaised: { incident: number; token: number; errorType: IncidentType; message: string; retry: Retry };
   IncidentResolved: { incident: number };
@@ -46,31 +114,54 @@ interface Fields {
 export type Event = { [Type in keyof Fields]: Readonly<{ type: Type } & Fields[Type]> }[keyof Fields];
 
 /** The stored form: a code, then these fields. Neither may ever change; a new form takes a new code. */
-export const EVENT_CODEC = new EventCodec<Event>({
-  TimePassed: [1, 'byMs'],
-  InstanceStarted: [2, 'definition', 'businessId', 'tags'],
-  KeyBlockTaken: [3, 'block'],
-  VariablesSet: [4, 'scope', 'values'],
-  ElementActivated: [5, 'token', 'scope', 'element', 'flow'],
-  ElementCompleted: [6, 'token'],
-  ElementTerminated: [7, 'token'],
-  JoinReached: [8, 'scope', 'flow'],
-  JoinPassed: [9, 'scope', 'element'],
-  JobCreated: [10, 'job', 'token', 'retries', 'jobType'],
-  WorkerNamed: [11, 'worker', 'holder'],
-  JobLeased: [12, 'job', 'timeoutMs'],
-  JobLeaseChanged: [13, 'job', 'timeoutMs'],
-  JobTimedOut: [14, 'job'],
-  JobReleased: [15, 'job'],
-  JobFailed: [16, 'job', 'retries', 'backoffMs', 'message'],
-  JobErrorThrown: [17, 'job', 'code', 'message'],
-  JobResumed: [18, 'job'],
-  JobRetriesChanged: [19, 'job', 'retries'],
-  JobCompleted: [20, 'job'],
-  JobCanceled: [21, 'job'],
-  TimerCreated: [22, 'timer', 'token', 'dueAt'],
-  TimerFired: [23, 'timer'],
-  TimerCanceled: [24, 'timer'],
-  IncidentRaised: [25, 'incident', 'token', 'errorType', 'message', 'retry'],
-  IncidentResolved: [26, 'incident'],
-});
+export const EVENT_CODEC = new EventCodec<Event>(
+  {
+    TimePassed: [1, 'byMs'],
+    InstanceStarted: [2, 'definition', 'businessId', 'tags', 'correlationKey'],
+    KeyBlockTaken: [3, 'block'],
+    VariablesSet: [4, 'scope', 'values'],
+    ElementActivated: [5, 'token', 'scope', 'element', 'flow'],
+    ElementCompleted: [6, 'token'],
+    ElementTerminated: [7, 'token'],
+    JoinReached: [8, 'scope', 'flow'],
+    JoinPassed: [9, 'scope', 'element'],
+    JobCreated: [10, 'job', 'token', 'retries', 'jobType', 'listener'],
+    WorkerNamed: [11, 'worker', 'holder'],
+    JobLeased: [12, 'job', 'timeoutMs'],
+    JobLeaseChanged: [13, 'job', 'timeoutMs'],
+    JobTimedOut: [14, 'job'],
+    JobReleased: [15, 'job'],
+    JobFailed: [16, 'job', 'retries', 'backoffMs', 'message'],
+    JobErrorThrown: [17, 'job', 'code', 'message'],
+    JobResumed: [18, 'job'],
+    JobRetriesChanged: [19, 'job', 'retries'],
+    JobCompleted: [20, 'job'],
+    JobCanceled: [21, 'job'],
+    TimerCreated: [22, 'timer', 'token', 'element', 'dueAt', 'cycle'],
+    TimerFired: [23, 'timer'],
+    TimerCanceled: [24, 'timer'],
+    IncidentRaised: [25, 'incident', 'token', 'errorType', 'message', 'retry'],
+    IncidentResolved: [26, 'incident'],
+    ProcessCalled: [27, 'token', 'scope', 'caller', 'definition'],
+    PayloadHeld: [28, 'token', 'element', 'values'],
+    ElementTerminating: [29, 'token'],
+    ElementHeld: [30, 'token', 'step'],
+    ScopeCleared: [31, 'scope', 'takenOver'],
+    JoinFired: [32, 'scope', 'element'],
+    LoopBegan: [33, 'token', 'count', 'items'],
+    OutputCollected: [34, 'token', 'value'],
+    LoopStopped: [35, 'token'],
+    OutputsHandedOver: [36, 'token', 'scope'],
+    CompensablesSet: [37, 'token', 'list'],
+    DecisionEvaluated: [38, 'token', 'decision', 'evaluation'],
+    SubscriptionOpened: [39, 'subscription', 'token', 'element', 'name', 'correlationKey'],
+    SubscriptionTriggered: [40, 'subscription', 'messageKey'],
+    SubscriptionClosed: [41, 'subscription'],
+    UserTaskCreated: [42, 'task', 'token', 'properties', 'formKey', 'externalForm'],
+    UserTaskChanging: [43, 'task', 'kind', 'action', 'changes', 'variables'],
+    UserTaskCorrected: [44, 'task', 'changes'],
+    UserTaskChangeDenied: [45, 'task', 'reason'],
+    UserTaskChanged: [46, 'task'],
+  },
+  LIMITS.variablesBytesMax,
+);

@@ -1,9 +1,13 @@
 // Commands on an instance as a whole. One that is refused returns the reason, having emitted nothing.
-import type { Definition } from '../model/index.js';
-import { TidemillError, type Variables } from '../protocol/index.js';
-import { complete, proceed, terminate } from './lifecycle.js';
+import type { Definition, Element } from '../model/index.js';
+import { type ElementActivation, parseKey, TidemillError, type Variables } from '../protocol/index.js';
+import { activateChoices, refuseActivations } from './elements/ad-hoc.js';
+import { fireSubscription, fireTimer } from './elements/catch-events.js';
+import type { InstanceLetter } from './letters.js';
+import { proceed } from './lifecycle.js';
 import type { Run } from './run.js';
-import { type Incident, type Instance, Job, Timer, type Token } from './state.js';
+import { type Incident, type Instance, Job, Subscription, Timer, type Token } from './state.js';
+import { clearScope, terminate } from './tokens.js';
 import { propagate, setLocal } from './variables.js';
 
 export type Refusal = TidemillError | undefined;
@@ -13,40 +17,69 @@ export interface Start {
   readonly variables: Variables;
   readonly businessId?: string | undefined;
   readonly tags?: string[] | undefined;
+  /** The start event whose trigger has fired. */
+  readonly event?: Element | undefined;
+  /** Of the message that fired it, unless that is empty. */
+  readonly correlationKey?: string | undefined;
 }
 
-export function startInstance(run: Run, { definition, variables, businessId, tags }: Start): Refusal {
-  const root = run.emit({ type: 'InstanceStarted', definition: definition.key, businessId, tags });
-  setLocal(run, root, variables);
-  run.agenda.push(root);
+export function startInstance(
+  run: Run,
+  { definition, variables, businessId, tags, event, correlationKey }: Start,
+): Refusal {
+  const { root: element, id } = definition.process;
+  if (!event && !element.start) {
+    return new TidemillError(
+      'INVALID_STATE',
+      `Process '${id}' has no start event without a trigger, so only its events can start it`,
+    );
+  }
+  const root = run.emit({
+    type: 'InstanceStarted',
+    definition: definition.key,
+    businessId,
+    tags,
+    correlationKey,
+  });
+  // An event's variables go through its mappings, and one that misfits its type must not lose the event.
+  const waits = event && (event.outputs ?? element.declarations);
+  if (!waits) setLocal(run, root, variables);
+  if (event)
+    run.emit({ type: 'PayloadHeld', token: root.id, element: event.index, values: waits ? variables : {} });
+  run.schedule(root, 'enter');
   proceed(run);
   return undefined;
 }
 
 export function cancelInstance(run: Run, token: Token): Refusal {
-  if (token.parent) {
+  const { instance } = run;
+  const key = instance.keyOf(token.id);
+  if (token.process !== token)
+    return new TidemillError('NOT_FOUND', `${key} is not the key of a process instance`);
+  if (token.parent)
     return new TidemillError(
-      'NOT_FOUND',
-      `${run.instance.keyOf(token.id)} is not the key of a process instance`,
+      'INVALID_STATE',
+      `Process instance ${key} was called: cancel ${instance.key} instead`,
     );
-  }
+  if (token.state === 'terminating')
+    return new TidemillError('INVALID_STATE', `Process instance ${key} is being cancelled already`);
   terminate(run, token);
+  proceed(run);
   return undefined;
 }
 
 export function setVariables(run: Run, token: Token, variables: Variables, local: boolean): Refusal {
   if (local) setLocal(run, token, variables);
   else propagate(run, token, variables);
+  proceed(run);
   return undefined;
 }
 
 /** Tries the failed step again, so a cause that is still there raises a new incident. */
 export function resolveIncident(run: Run, { id, token, retry }: Incident): Refusal {
   run.emit({ type: 'IncidentResolved', incident: id });
-  if (retry === 'activate') {
-    run.agenda.push(token);
-  } else if (retry === 'complete') {
-    complete(run, token);
+  if (retry !== 'job') {
+    run.schedule(token, retry);
   } else if (token.job) {
     if (token.job.retries === 0) run.emit({ type: 'JobRetriesChanged', job: token.job.id, retries: 1 });
     run.watch(run.emit({ type: 'JobResumed', job: token.job.id }));
@@ -55,32 +88,72 @@ export function resolveIncident(run: Run, { id, token, retry }: Incident): Refus
   return undefined;
 }
 
-function timedItems(instance: Instance): (Job | Timer)[] {
-  const timed: (Job | Timer)[] = [];
-  for (const item of instance.items.values()) {
-    if (item instanceof Timer || (item instanceof Job && item.dueAt !== undefined)) timed.push(item);
+export function activateAdHoc(
+  run: Run,
+  token: Token,
+  activations: readonly ElementActivation[],
+  cancelRemaining: boolean,
+): Refusal {
+  const key = run.instance.keyOf(token.id);
+  if (token.element.behavior.kind !== 'ad-hoc')
+    return new TidemillError('NOT_FOUND', `${key} is not the key of an ad-hoc sub-process`);
+  const leaving =
+    token.job?.listener !== undefined ||
+    (token.incident && !['job', 'settle'].includes(token.incident.retry));
+  if (!token.loop || token.loop.stopped || token.interrupted || token.state !== 'active' || leaving) {
+    return new TidemillError('INVALID_STATE', `The ad-hoc sub-process ${key} has not begun, or is ending`);
   }
-  return timed;
+  const refusal = refuseActivations(token, activations);
+  if (refusal) return refusal;
+  if (cancelRemaining && clearScope(run, token) && activations.length === 0) run.schedule(token, 'settle');
+  activateChoices(run, token, activations);
+  proceed(run);
+  return undefined;
+}
+
+export function signalsAwaitedBy(instance: Instance): Subscription[] {
+  return [...(instance.watchers ?? [])].filter(({ name }) => name !== undefined);
+}
+
+/** Delivers a message or a signal. Refuses a message whose subscription has closed. */
+export function deliverLetter(run: Run, letter: InstanceLetter): Refusal {
+  const { instance } = run;
+  if (letter.kind === 'signal') {
+    for (const subscription of signalsAwaitedBy(instance).filter(({ name }) => name === letter.name)) {
+      if (instance.items.has(subscription.id)) fireSubscription(run, subscription, letter.variables);
+      proceed(run);
+    }
+    return undefined;
+  }
+  const { block = 0, offset = 0 } = parseKey(letter.key) ?? {};
+  const subscription = instance.items.get(instance.idOf(block, offset) ?? -1);
+  if (!(subscription instanceof Subscription))
+    return new TidemillError('NOT_FOUND', 'The subscription has closed');
+  fireSubscription(run, subscription, letter.message.variables, letter.message.key);
+  proceed(run);
+  return undefined;
+}
+
+function dueAtOf(item: unknown): number {
+  return (item instanceof Timer || item instanceof Job ? item.dueAt : undefined) ?? Infinity;
 }
 
 /** The earliest timer, lease end or back-off end, or Infinity. */
 export function nextDueAt(instance: Instance): number {
-  return timedItems(instance).reduce((earliest, { dueAt }) => Math.min(earliest, dueAt as number), Infinity);
+  let earliest = Infinity;
+  for (const item of instance.items.values()) earliest = Math.min(earliest, dueAtOf(item));
+  return earliest;
 }
 
 /** Fires what is due, earliest first. A timer that this sets waits for the next call, even if it is due. */
 export function passTime(run: Run): Refusal {
-  const due = timedItems(run.instance).filter(({ dueAt }) => (dueAt as number) <= run.now);
-  for (const item of due.sort((a, b) => (a.dueAt as number) - (b.dueAt as number))) {
+  const due = [...run.instance.items.values()].filter((item) => dueAtOf(item) <= run.now) as (Timer | Job)[];
+  for (const item of due.sort((a, b) => dueAtOf(a) - dueAtOf(b))) {
     if (!run.instance.items.has(item.id)) continue;
-    if (item instanceof Timer) {
-      run.emit({ type: 'TimerFired', timer: item.id });
-      complete(run, item.token);
-    } else {
-      run.watch(run.emit({ type: item.state === 'leased' ? 'JobTimedOut' : 'JobResumed', job: item.id }));
-    }
+    if (item instanceof Timer) fireTimer(run, item);
+    else run.watch(run.emit({ type: item.state === 'leased' ? 'JobTimedOut' : 'JobResumed', job: item.id }));
+    run.allowItems(1);
+    proceed(run);
   }
-  proceed(run);
-  run.wakeAt(nextDueAt(run.instance));
   return undefined;
 }

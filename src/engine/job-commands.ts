@@ -1,12 +1,30 @@
 // Commands on a job. One that is refused returns the reason, having emitted nothing.
-import { type ActivatedJob, storableText, TidemillError, type Variables } from '../protocol/index.js';
-import { jobSettingsOf } from './apply.js';
+import {
+  type IncidentType,
+  type JobDecision,
+  type JobKind,
+  storableText,
+  TidemillError,
+  type Variables,
+} from '../protocol/index.js';
+import { fire } from './arrival.js';
+import { followDecision, refuseActivations } from './elements/ad-hoc.js';
+import { findCatch, uncaught } from './elements/throw-events.js';
 import { Fault, raiseIncident } from './fault.js';
 import type { Refusal } from './instance-commands.js';
-import { complete, proceed } from './lifecycle.js';
+import { jobKindOf, listenerEventOf } from './job-description.js';
+import { proceed } from './lifecycle.js';
+import { resultScopeOf } from './mappings.js';
 import type { Run } from './run.js';
-import type { Instance, Job } from './state.js';
-import { propagate, setLocal, visibleVariables } from './variables.js';
+import type { Job, UserTask } from './state.js';
+import { propagate, receive, setLocal } from './variables.js';
+
+const NO_RETRIES: Record<JobKind, IncidentType> = {
+  BPMN_ELEMENT: 'JOB_NO_RETRIES',
+  EXECUTION_LISTENER: 'EXECUTION_LISTENER_NO_RETRIES',
+  TASK_LISTENER: 'TASK_LISTENER_NO_RETRIES',
+  AD_HOC_SUB_PROCESS: 'AD_HOC_SUB_PROCESS_NO_RETRIES',
+};
 
 export interface Lease {
   readonly worker: string;
@@ -60,35 +78,73 @@ export function leaseJob(run: Run, job: Job, { worker, holder, timeoutMs }: Leas
   return undefined;
 }
 
-/** A job as its worker gets it. The variables' values are shared with the instance. */
-export function describeJob(instance: Instance, job: Job, fetchVariables?: readonly string[]): ActivatedJob {
-  const { token } = job;
-  const { definition } = token;
-  return {
-    key: instance.keyOf(job.id),
-    type: job.type,
-    attempt: job.attempt,
-    retries: job.retries,
-    deadline: job.dueAt ?? 0,
-    variables: visibleVariables(token, fetchVariables),
-    customHeaders: jobSettingsOf(token.element).headers,
-    elementId: token.element.id,
-    elementInstanceKey: instance.keyOf(token.id),
-    processInstanceKey: instance.key,
-    processDefinitionId: definition.process.id,
-    processDefinitionKey: definition.keyText,
-    processDefinitionVersion: definition.version,
-    tenantId: definition.tenant,
-  };
+/** Why a job of this kind cannot have this result, if it cannot. */
+function misfitOf(job: Job, kind: JobKind, variables: Variables, decision: JobDecision): string | undefined {
+  const corrects = Object.keys(decision.corrections ?? {}).length > 0;
+  const activates = Boolean(decision.activateElements?.length);
+  const { denied, isCompletionConditionFulfilled: fulfils, isCancelRemainingInstances: cancels } = decision;
+  if (kind !== 'TASK_LISTENER' && (denied === true || corrects))
+    return 'only a task listener can deny or correct';
+  if (kind !== 'AD_HOC_SUB_PROCESS' && (activates || fulfils === true || cancels === true))
+    return 'it is not the job of an ad-hoc sub-process';
+  if (activates && fulfils) return 'it cannot both activate elements and fulfil the completion condition';
+  if (kind !== 'TASK_LISTENER') return undefined;
+  if (Object.keys(variables).length > 0) return 'a task listener cannot set variables';
+  if (denied && corrects) return 'a task listener cannot both deny and correct';
+  return denied && ['CREATING', 'CANCELING'].includes(listenerEventOf(job))
+    ? 'creating and cancelling cannot be denied'
+    : undefined;
+}
+
+function completeTaskListener(
+  run: Run,
+  task: UserTask,
+  { denied, deniedReason = '', corrections }: JobDecision,
+): void {
+  if (denied) {
+    run.emit({
+      type: 'UserTaskChangeDenied',
+      task: task.id,
+      reason: (run.denial = storableText(deniedReason)),
+    });
+    return;
+  }
+  if (corrections && Object.keys(corrections).length > 0)
+    run.emit({ type: 'UserTaskCorrected', task: task.id, changes: corrections });
+  run.schedule(task.token, 'transition');
 }
 
 /** The first result wins, even from an attempt that timed out: a slow job would otherwise never finish. */
-export function completeJob(run: Run, job: Job, variables: Variables): Refusal {
-  const refusal = refuseUnlessOpen(run, job, 'be completed');
+export function completeJob(run: Run, job: Job, variables: Variables, decision?: JobDecision): Refusal {
+  const { token } = job;
+  const kind = jobKindOf(job);
+  const misfit =
+    decision || kind === 'TASK_LISTENER' ? misfitOf(job, kind, variables, decision ?? {}) : undefined;
+  if (misfit)
+    return new TidemillError(
+      'INVALID_ARGUMENT',
+      `Job ${run.instance.keyOf(job.id)} cannot have this result: ${misfit}`,
+    );
+  const refusal =
+    refuseUnlessOpen(run, job, 'be completed') ??
+    (decision?.activateElements?.length ? refuseActivations(token, decision.activateElements) : undefined);
   if (refusal) return refusal;
   run.emit({ type: 'JobCompleted', job: job.id });
-  propagate(run, job.token, variables);
-  complete(run, job.token);
+  if (kind === 'BPMN_ELEMENT') {
+    receive(run, token, variables);
+    run.schedule(token, 'leave');
+  } else if (kind === 'AD_HOC_SUB_PROCESS') {
+    receive(run, token, variables);
+    followDecision(run, token, decision ?? {});
+  } else if (kind === 'TASK_LISTENER') {
+    completeTaskListener(run, token.task as UserTask, decision ?? {});
+  } else if (listenerEventOf(job) === 'START') {
+    setLocal(run, token, variables);
+    run.schedule(token, 'begin');
+  } else {
+    propagate(run, resultScopeOf(token), variables);
+    run.schedule(token, 'finish');
+  }
   proceed(run);
   return undefined;
 }
@@ -101,16 +157,29 @@ export function failJob(run: Run, job: Job, failure: JobFailure): Refusal {
   run.watch(run.emit({ type: 'JobFailed', job: job.id, retries, backoffMs: failure.backoffMs, message }));
   if (failure.variables) setLocal(run, job.token, failure.variables);
   if (retries === 0)
-    raiseIncident(run, job.token, new Fault('JOB_NO_RETRIES', message || 'No retries left'), 'job');
+    raiseIncident(run, job.token, new Fault(NO_RETRIES[jobKindOf(job)], message || 'No retries left'), 'job');
+  proceed(run);
   return undefined;
 }
 
-export function throwJobError(run: Run, job: Job, { attempt, code, message }: JobError): Refusal {
+export function throwJobError(
+  run: Run,
+  job: Job,
+  { attempt, code, message, variables = {} }: JobError,
+): Refusal {
   const refusal = refuseUnlessHeld(run, job, attempt, 'throw an error');
   if (refusal) return refusal;
+  if (job.listener !== undefined) {
+    return new TidemillError(
+      'INVALID_ARGUMENT',
+      `Job ${run.instance.keyOf(job.id)} cannot throw the error '${code}': it belongs to a listener`,
+    );
+  }
   run.emit({ type: 'JobErrorThrown', job: job.id, code, message: storableText(message) });
-  const text = `Nothing catches the error '${code}' thrown at '${job.token.element.id}'${message && `: ${message}`}`;
-  raiseIncident(run, job.token, new Fault('UNHANDLED_ERROR_EVENT', text), 'job');
+  const found = findCatch(job.token, 'error', code);
+  if (found) fire(run, found.owner, found.event, variables);
+  else raiseIncident(run, job.token, uncaught(job.token, code, message), 'job');
+  proceed(run);
   return undefined;
 }
 

@@ -1,106 +1,207 @@
-// The way of every token: it is activated, begins its behaviour, may wait, and completes or is terminated.
-import type { Element, Flow } from '../model/index.js';
-import { chooseFlow } from './elements/exclusive-gateway.js';
-import { createJob } from './elements/job-task.js';
-import { reachParallelJoin } from './elements/parallel-gateway.js';
-import { startTimer } from './elements/timer-event.js';
-import { Fault, raiseIncident } from './fault.js';
+// The way of every token:
+//   enter   input mappings and declared variables
+//   begin   start listeners, then its catch events open and its behaviour starts, which may wait
+//   settle  for a scope, whenever something in it has ended
+//   leave   output mappings, and its catch events close
+//   finish  end listeners, then it completes and takes its flows
+// A step that fails leaves an incident, and resolving that takes the same step again.
+import type { Element } from '../model/index.js';
+import { outputSettingsOf } from './appliers/scopes.js';
+import { beginScope, deliverHeld, fire } from './arrival.js';
+import { beginAdHoc, settleAdHoc } from './elements/ad-hoc.js';
+import { call, returnResults } from './elements/call-activity.js';
+import { openTriggers, stirConditionsOf, testCondition } from './elements/catch-events.js';
+import { compensate } from './elements/compensation.js';
+import { decide, runScript } from './elements/evaluations.js';
+import { callListener, createJob } from './elements/jobs.js';
+import { settleJoins, take } from './elements/joins.js';
+import {
+  beginMultiInstance,
+  concludeIteration,
+  handOverOutputs,
+  settleMultiInstance,
+  settleStandardLoop,
+} from './elements/loops.js';
+import { chooseFlows } from './elements/splits.js';
+import { type Catch, findCatch, throwEvent } from './elements/throw-events.js';
+import { continueTransition, createUserTask } from './elements/user-task.js';
+import { clearIncident, Fault, raiseIncident, toFault } from './fault.js';
+import { declare, mapInputs, mapOutputs } from './mappings.js';
 import type { Run } from './run.js';
-import type { Retry, Token } from './state.js';
+import type { Step, Token } from './state.js';
+import { activate, clearScope, closeTriggers, end } from './tokens.js';
 
-/** Elements that one command may begin before it is taken for an endless loop. */
-export const STEPS_PER_COMMAND_MAX = 10_000;
-
-export function activate(run: Run, scope: Token, element: Element, flow?: Flow): Token {
-  const token = run.emit({
-    type: 'ElementActivated',
-    token: run.instance.nextId,
-    scope: scope.id,
-    element: element.index,
-    flow: flow?.index,
-  });
-  run.agenda.push(token);
-  return token;
-}
-
-function take(run: Run, scope: Token, flow: Flow): void {
-  const { target } = flow;
-  if (target.incoming.length < 2 || target.behavior.kind !== 'parallel') activate(run, scope, target, flow);
-  else if (reachParallelJoin(run, scope, flow)) activate(run, scope, target);
-}
-
-function stop(run: Run, token: Token, error: unknown, retry: Retry): void {
-  if (!(error instanceof Fault)) throw error;
-  raiseIncident(run, token, error, retry);
-}
-
-/** Tokens at a join with nothing else left in their scope would wait for ever. */
-function reportDeadlock(run: Run, scope: Token, joins: Map<number, number>): void {
-  const { flows } = scope.definition.process;
-  const gateways = new Set([...joins.keys()].map((index) => (flows[index] as Flow).target));
-  const waits = [...gateways].map(({ id, incoming }) => {
-    const missing = incoming.filter(({ index }) => !joins.has(index)).map((flow) => `'${flow.id}'`);
-    return `the join '${id}' waits for ${missing.join(' and ')}`;
-  });
-  const message = `'${scope.element.id}' cannot finish: ${waits.join(', and ')}, but no token is left to come`;
-  raiseIncident(run, scope, new Fault('UNKNOWN', message), 'complete');
-}
-
-export function complete(run: Run, token: Token): void {
-  const { element, parent } = token;
-  if (token.joins) return reportDeadlock(run, token, token.joins);
-  let flows: readonly Flow[] = element.outgoing;
-  try {
-    if (element.behavior.kind === 'exclusive') flows = chooseFlow(run, token);
-  } catch (error) {
-    return stop(run, token, error, 'complete');
+/** Starts an element's behaviour. Says whether it is done already. */
+function behave(run: Run, token: Token): boolean {
+  const { behavior } = token.element;
+  switch (behavior.kind) {
+    case 'job':
+      createJob(run, token);
+      return false;
+    case 'pass':
+    case 'exclusive':
+    case 'parallel':
+    case 'inclusive':
+    case 'complex':
+    case 'link':
+    case 'terminate':
+      return true;
+    case 'scope':
+      if (token.parent?.element.behavior.kind === 'ad-hoc' && token.element.isActivity) {
+        activate(run, token, token.definition.process.elements[token.payload?.element ?? -1] as Element);
+      } else {
+        beginScope(run, token);
+      }
+      return false;
+    case 'wait':
+      return false;
+    case 'script':
+      runScript(run, token, behavior);
+      return true;
+    case 'decision':
+      decide(run, token, behavior);
+      return true;
+    case 'user-task':
+      createUserTask(run, token, behavior.task);
+      return false;
+    case 'call':
+      call(run, token, behavior.call);
+      return behavior.call.async;
+    case 'multi-instance':
+      beginMultiInstance(run, token, behavior.loop);
+      return false;
+    case 'loop':
+      run.emit({ type: 'LoopBegan', token: token.id, count: undefined, items: undefined });
+      run.schedule(token, 'settle');
+      return false;
+    case 'ad-hoc':
+      beginAdHoc(run, token, behavior.adHoc);
+      return false;
+    case 'throw':
+      return throwEvent(run, token, behavior);
+    case 'compensate':
+      compensate(run, token, behavior.waits ? token : (token.parent as Token));
+      return !token.lastChild;
+    case 'cancel':
+      clearScope(run, token.parent as Token, { except: token });
+      compensate(run, token, token);
+      return !token.lastChild;
   }
-  run.emit({ type: 'ElementCompleted', token: token.id });
+}
+
+function settle(run: Run, scope: Token): boolean {
+  const { behavior } = scope.element;
+  if (scope.incident?.retry === 'settle') clearIncident(run, scope);
+  if (behavior.kind === 'multi-instance') return settleMultiInstance(run, scope, behavior.loop);
+  if (behavior.kind === 'loop') return settleStandardLoop(run, scope, behavior.loop);
+  const children = scope.children();
+  if (!children.some(({ state }) => state === 'terminating')) {
+    for (const child of children) {
+      if (!child.held) continue;
+      run.schedule(child, child.held);
+      run.emit({ type: 'ElementHeld', token: child.id, step: undefined });
+    }
+  }
+  if (behavior.kind === 'ad-hoc') return settleAdHoc(run, scope, behavior.adHoc);
+  if (scope.joins) settleJoins(run, scope);
+  return !scope.lastChild;
+}
+
+function finish(run: Run, token: Token): void {
+  const { element, parent } = token;
+  const flows = element.chooses ? chooseFlows(run, token) : element.outgoing;
+  if (parent?.loop && parent.element.start === element) concludeIteration(run, token, parent);
+  if (parent && token.process === token) returnResults(run, token, parent);
+  end(run, token, 'ElementCompleted');
   if (!parent) return;
   for (const flow of flows) take(run, parent, flow);
-  if (!parent.lastChild) complete(run, parent);
+  switch (element.behavior.kind) {
+    case 'link':
+      activate(run, parent, element.target as Element);
+      break;
+    case 'terminate':
+      clearScope(run, parent);
+      break;
+    case 'cancel': {
+      const { owner, event } = findCatch(parent, 'cancel') as Catch;
+      return fire(run, owner, event, {});
+    }
+    default:
+  }
+  if (!parent.lastChild || parent.joins || parent.loop) run.schedule(parent, 'settle');
 }
 
-function begin(run: Run, token: Token): void {
-  const { behavior, start } = token.element;
-  try {
-    switch (behavior.kind) {
-      case 'job':
-        return createJob(run, token, behavior.job);
-      case 'timer':
-        return startTimer(run, token, behavior.timer);
-      case 'scope':
-        activate(run, token, start as Element);
-        return;
-      case 'pass':
-      case 'exclusive':
-      case 'parallel':
-        return complete(run, token);
+/** Takes one step, and gives the one that follows at once, if any. */
+function takeStep(run: Run, token: Token, step: Step): Step | undefined {
+  const { element } = token;
+  switch (step) {
+    case 'enter':
+      if (element.inputs) mapInputs(run, token, element.inputs);
+      if (element.declarations) declare(run, token, element.declarations);
+      return 'begin';
+    case 'begin':
+      if (element.listeners && callListener(run, token, 'start', token.nextListener)) return undefined;
+      if (element.catches) openTriggers(run, token, element.catches);
+      return behave(run, token) ? 'leave' : undefined;
+    case 'leave': {
+      // An event sub-process has started meanwhile. Its end brings the scope back here.
+      if (token.lastChild) return undefined;
+      clearIncident(run, token);
+      if (element.outputs) mapOutputs(run, token, element.outputs);
+      const output = token.loop && outputSettingsOf(element);
+      if (output) handOverOutputs(run, token, output);
+      if (token.triggers) closeTriggers(run, token);
+      return 'finish';
     }
-  } catch (error) {
-    stop(run, token, error, 'activate');
+    case 'finish':
+      if (!element.listeners || !callListener(run, token, 'end', token.nextListener)) finish(run, token);
+      return undefined;
+    case 'settle':
+      return settle(run, token) ? 'leave' : undefined;
+    case 'deliver':
+      deliverHeld(run, token);
+      return undefined;
+    case 'transition':
+      continueTransition(run, token);
+      return undefined;
+    case 'conditions':
+      stirConditionsOf(run, token);
+      return undefined;
   }
 }
 
-export function terminate(run: Run, token: Token): void {
-  for (const child of token.children()) terminate(run, child);
-  if (token.incident) run.emit({ type: 'IncidentResolved', incident: token.incident.id });
-  if (token.job) run.emit({ type: 'JobCanceled', job: token.job.id });
-  for (const timer of token.timers ?? []) run.emit({ type: 'TimerCanceled', timer: timer.id });
-  run.emit({ type: 'ElementTerminated', token: token.id });
+function perform(run: Run, token: Token, first: Step): void {
+  let step: Step | undefined = first;
+  try {
+    if (++run.stepCount > run.stepsMax) {
+      const message = `Stopped at '${token.element.id}' after ${run.stepsMax} steps without a wait: the model seems to loop for ever`;
+      throw new Fault('UNKNOWN', message);
+    }
+    while (step) step = takeStep(run, token, step);
+  } catch (error) {
+    const fault = toFault(error, token);
+    // Beginning again opens them again.
+    if (step === 'begin') closeTriggers(run, token);
+    raiseIncident(run, token, fault, step as Step);
+  }
 }
 
 /** Goes on until every path waits. Paths take turns, as they do in Camunda. */
 export function proceed(run: Run): void {
   const { agenda } = run;
-  for (let step = 0; step < agenda.length; step++) {
-    const token = agenda[step] as Token;
-    if (token.ended) continue;
-    if (step < STEPS_PER_COMMAND_MAX) {
-      begin(run, token);
-    } else {
-      const message = `Stopped at '${token.element.id}' after ${STEPS_PER_COMMAND_MAX} steps without a wait: the model seems to loop for ever`;
-      raiseIncident(run, token, new Fault('UNKNOWN', message), 'activate');
+  for (let next = 0; next < agenda.length || run.stirred;) {
+    // Conditions are tested once the paths have come to rest, so that they see a step's whole result.
+    if (next === agenda.length) {
+      const stirred = run.stirred ?? [];
+      run.stirred = undefined;
+      for (const subscription of stirred) testCondition(run, subscription);
+      continue;
     }
+    const token = agenda[next++] as Token;
+    const step = agenda[next++] as Step;
+    if (step === 'settle') run.settling?.delete(token);
+    if (token.state === 'active' || (token.state === 'terminating' && step === 'transition'))
+      perform(run, token, step);
   }
+  agenda.length = 0;
 }

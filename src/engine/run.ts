@@ -1,11 +1,27 @@
 import { KEYS_PER_BLOCK } from '../protocol/index.js';
-import { apply, type DefinitionLookup, type SubjectOf } from './apply.js';
+import { apply, type SubjectOf } from './apply.js';
 import type { Event } from './events.js';
-import { Incident, type Instance, type Job, type Token } from './state.js';
+import type { Letter } from './letters.js';
+import type { Resources } from './resources.js';
+import {
+  type Instance,
+  isListed,
+  type Job,
+  type Listed,
+  type Step,
+  type Subscription,
+  type Token,
+} from './state.js';
+
+/** Steps that one command may take before it is stopped as an endless loop. */
+export const STEPS_PER_COMMAND_MAX = 10_000;
+/** A multi-instance activity is known to end, so each of its items allows some more, up to a ceiling. */
+const STEPS_PER_ITEM = 20;
+const STEPS_CEILING = 1_000_000;
 
 /** All that the engine needs from outside. */
 export interface Host {
-  readonly definitions: DefinitionLookup;
+  readonly definitions: Resources;
   /** Keeps an event, before it is applied. If this throws, the event did not happen. */
   record(event: Event): void;
   takeKeyBlock(): number;
@@ -17,10 +33,20 @@ export interface Host {
  * gathers here. The host acts on it only after the command has returned, and tells nobody before the commit.
  */
 export class Run {
-  /** Tokens that have been activated and have yet to begin. */
-  readonly agenda: Token[] = [];
+  /** The steps to take, in turn: each a token followed by its step. */
+  readonly agenda: (Token | Step)[] = [];
+  /** Scopes that are on the agenda to be settled. Twice would make one leave twice. */
+  settling: Set<Token> | undefined = undefined;
+  /** Conditions whose variables have changed since they were tested. */
+  stirred: Set<Subscription> | undefined = undefined;
+  stepCount = 0;
+  stepsMax = STEPS_PER_COMMAND_MAX;
+
   readyJobs: Job[] | undefined = undefined;
-  changedIncidents: Incident[] | undefined = undefined;
+  changed: Listed[] | undefined = undefined;
+  letters: Letter[] | undefined = undefined;
+  /** A listener's reason for denying a change to a user task. */
+  denial: string | undefined = undefined;
   /** The earliest timer, lease end or back-off end that this command set. */
   dueAt = Infinity;
   eventCount = 0;
@@ -38,11 +64,27 @@ export class Run {
     }
     host.record(event);
     const subject = apply(instance, event, host.definitions);
-    if (subject instanceof Incident) (this.changedIncidents ??= []).push(subject);
+    if (isListed(subject)) (this.changed ??= []).push(subject);
     if (instance.nextId > KEYS_PER_BLOCK * (1 + (instance.blocks?.length ?? 0))) {
       this.emit({ type: 'KeyBlockTaken', block: host.takeKeyBlock() });
     }
     return subject;
+  }
+
+  schedule(token: Token, step: Step): void {
+    if (step === 'settle') {
+      if (this.settling?.has(token)) return;
+      (this.settling ??= new Set()).add(token);
+    }
+    this.agenda.push(token, step);
+  }
+
+  allowItems(count: number): void {
+    this.stepsMax = Math.min(STEPS_CEILING, this.stepsMax + count * STEPS_PER_ITEM);
+  }
+
+  send(letter: Letter): void {
+    (this.letters ??= []).push(letter);
   }
 
   /** Call after an event that may have made a job ready or given it a time. */

@@ -1,11 +1,27 @@
 // An instance's state as bytes, which spares folding a long history. It is only a cache: the history is whole,
-// so a snapshot of another version is ignored.
+// so a snapshot of another version is ignored. Fields that hold plain data are carried without being named here.
 import type { Element } from '../model/index.js';
 import { decode, encode, type Value } from '../protocol/index.js';
-import type { DefinitionLookup } from './apply.js';
-import { Incident, Instance, type Item, Job, Timer, Token } from './state.js';
+import { elementAt } from './appliers/items.js';
+import { attach } from './appliers/triggers.js';
+import type { DefinitionLookup } from './resources.js';
+import {
+  CalledProcess,
+  Incident,
+  Instance,
+  type Item,
+  Job,
+  type Loop,
+  Subscription,
+  Timer,
+  Token,
+  UserTask,
+} from './state.js';
 
 const VERSION = 1;
+/** A subclass comes before its base. */
+const CLASSES = [CalledProcess, Token, Job, Timer, Subscription, UserTask, Incident] as const;
+const LONG_TEXT = 64;
 
 type Fields = Record<string, unknown>;
 
@@ -13,45 +29,56 @@ export interface Snapshot {
   readonly version: number;
   readonly definitionKeys: number[];
   readonly instance: Fields;
+  /** Each once, however many scopes have it: every called process may share one large list. */
+  readonly values: Value[];
   /** In order of creation, so an item follows those that it refers to. */
-  readonly items: [kind: 'token' | 'job' | 'timer' | 'incident', fields: Fields][];
+  readonly items: [classIndex: number, fields: Fields][];
 }
 
-function flatten(item: Item): Snapshot['items'][number] {
-  if (!(item instanceof Token)) {
-    const kind = item instanceof Job ? 'job' : item instanceof Timer ? 'timer' : 'incident';
-    return [kind, Object.assign<Fields, object, Fields>({}, item, { token: item.token.id })];
+class ValueTable {
+  readonly values: Value[] = [];
+  private readonly indexes = new Map<Value, number>();
+
+  indexOf(value: Value): number {
+    const mayBeLarge = typeof value === 'object' || (typeof value === 'string' && value.length > LONG_TEXT);
+    if (!mayBeLarge) return this.values.push(value) - 1;
+    const index = this.indexes.get(value) ?? this.values.push(value) - 1;
+    this.indexes.set(value, index);
+    return index;
   }
-  const {
-    element,
-    parent,
-    definition,
-    variables,
-    joins,
-    job,
-    timers,
-    incident,
-    lastChild,
-    older,
-    younger,
-    ...plain
-  } = item;
-  const links = { element: element.index, parent: parent?.id, definition: definition.key };
-  return [
-    'token',
-    { ...plain, ...links, variables: variables && [...variables], joins: joins && [...joins] },
-  ];
+}
+
+function flatten(item: Item, table: ValueTable): Fields {
+  const fields = Object.assign<Fields, object>({}, item);
+  if ('element' in item) fields.element = item.element.index;
+  if (!(item instanceof Token)) return Object.assign(fields, { token: item.token.id });
+  const { parent, definition, variables, joins, loop } = item;
+  for (const link of ['process', 'job', 'triggers', 'incident', 'task', 'lastChild', 'older', 'younger'])
+    fields[link] = undefined;
+  return Object.assign(fields, {
+    parent: parent?.id,
+    definition: definition.key,
+    variables: variables && [...variables].map(([name, value]) => [name, table.indexOf(value)]),
+    joins: joins && [...joins],
+    loop: loop && { ...loop, outputs: loop.outputs && table.indexOf(loop.outputs) },
+  });
 }
 
 export function writeSnapshot(instance: Instance): Uint8Array {
-  const { items, root, ...plain } = instance;
-  const all = [...items.values()];
-  const definitionKeys = new Set(all.flatMap((item) => (item instanceof Token ? [item.definition.key] : [])));
+  const { items, root, watchers, ...plain } = instance;
+  const table = new ValueTable();
+  const definitionKeys = new Set<number>();
+  const flattened: Snapshot['items'] = [];
+  for (const item of items.values()) {
+    if (item instanceof Token) definitionKeys.add(item.definition.key);
+    flattened.push([CLASSES.findIndex((type) => item instanceof type), flatten(item, table)]);
+  }
   const snapshot: Snapshot = {
     version: VERSION,
     definitionKeys: [...definitionKeys],
     instance: plain,
-    items: all.map(flatten),
+    values: table.values,
+    items: flattened,
   };
   return Buffer.from(encode(snapshot));
 }
@@ -61,35 +88,59 @@ export function readSnapshot(bytes: Uint8Array): Snapshot | undefined {
   return snapshot.version === VERSION ? snapshot : undefined;
 }
 
-function restoreToken(instance: Instance, fields: Fields, definitions: DefinitionLookup): Token {
-  const { element, parent, definition: key, variables, joins, ...plain } = fields;
+function restoreToken(
+  instance: Instance,
+  type: typeof Token,
+  fields: Fields,
+  values: Value[],
+  definitions: DefinitionLookup,
+): Token {
+  const { element, parent, definition: key, variables, joins, loop, ...plain } = fields;
   const definition = definitions.get(key as number);
-  const token = new Token(
+  const scope = instance.items.get(parent as number) as Token | undefined;
+  const token = new type(
     fields.id as number,
     definition.process.elements[element as number] as Element,
-    instance.items.get(parent as number) as Token | undefined,
+    scope,
     definition,
   );
-  if (variables) token.variables = new Map(variables as [string, Value][]);
+  if (variables)
+    token.variables = new Map(
+      (variables as [string, number][]).map(([name, index]) => [name, values[index] as Value]),
+    );
   if (joins) token.joins = new Map(joins as [number, number][]);
+  if (loop)
+    token.loop = {
+      ...(loop as Loop),
+      outputs: values[(loop as { outputs?: number }).outputs ?? -1] as Value[] | undefined,
+    };
   return Object.assign(token, plain);
+}
+
+function restorePart(instance: Instance, type: new () => Exclude<Item, Token>, fields: Fields): Item {
+  const token = instance.items.get(fields.token as number) as Token;
+  // Constructed empty, so that it has the same shape as one that an event made.
+  const part = Object.assign(
+    new type(),
+    fields,
+    { token },
+    'element' in fields && { element: elementAt(token, fields.element as number) },
+  ) as Exclude<Item, Token>;
+  if (part instanceof Job) token.job = part;
+  else if (part instanceof Incident) token.incident = part;
+  else if (part instanceof UserTask) token.task = part;
+  else attach(instance, part);
+  return part;
 }
 
 export function restoreSnapshot(id: number, snapshot: Snapshot, definitions: DefinitionLookup): Instance {
   const instance = Object.assign(new Instance(id), snapshot.instance);
-  for (const [kind, fields] of snapshot.items) {
-    const token = instance.items.get(fields.token as number) as Token;
-    const plain = { ...fields, token };
-    let item: Item;
-    if (kind === 'token') item = restoreToken(instance, fields, definitions);
-    else if (kind === 'job') item = token.job = Object.assign(new Job(0, token, '', 0), plain);
-    else if (kind === 'timer')
-      (token.timers ??= []).push((item = Object.assign(new Timer(0, token, 0), plain)));
-    else
-      item = token.incident = Object.assign(
-        new Incident(0, token, 'UNKNOWN', '', 'job', undefined, 0),
-        plain,
-      );
+  for (const [classIndex, fields] of snapshot.items) {
+    const type = CLASSES[classIndex];
+    const item =
+      type === Token || type === CalledProcess
+        ? restoreToken(instance, type, fields, snapshot.values, definitions)
+        : restorePart(instance, type as unknown as new () => Job, fields);
     instance.items.set(item.id, item);
   }
   instance.root = instance.items.get(0) as Token;

@@ -1,22 +1,72 @@
-// The state of one instance. Only `apply` changes it.
-import type { Definition, Element } from '../model/index.js';
+// The state of one instance, with the processes that it has called. Only `apply` changes it.
+import type { Definition, Element, TaskTransitionKind } from '../model/index.js';
 import {
   formatKey,
   type IncidentType,
   type InstanceState,
   KEYS_PER_BLOCK,
+  type TaskProperties,
   type Value,
+  type Variables,
 } from '../protocol/index.js';
+
+/** A step of the lifecycle. An incident names the one to try again. Stored events hold these names. */
+export type Step =
+  'enter' | 'begin' | 'deliver' | 'settle' | 'leave' | 'finish' | 'transition' | 'conditions';
+export type Retry = Step | 'job';
+
+/** A completed activity that can be undone, itself or through what completed inside it. */
+export interface Compensable {
+  readonly element: number;
+  readonly inner?: readonly Compensable[] | undefined;
+}
+
+/** The progress of a loop's body, or of an ad-hoc sub-process. */
+export interface Loop {
+  /** Undefined where it is not known beforehand. */
+  readonly count: number | undefined;
+  /** Kept only while iterations have yet to start. */
+  readonly items: readonly Value[] | undefined;
+  /** The one value that grows in place, so that an iteration does not rewrite it. Readers get a copy. */
+  outputs: Value[] | undefined;
+  started: number;
+  completed: number;
+  terminated: number;
+  /** Its completion condition has been met. */
+  stopped: boolean;
+}
+
+/** An event's variables that wait for their turn, and for a scope the start event that they are for. */
+export interface Payload {
+  readonly element: number | undefined;
+  readonly values: Variables;
+}
 
 /** One activation of an element. Tokens form a tree, with the process at its root. */
 export class Token {
+  /** The token of the process that it is in, which may be itself. */
+  readonly process: Token;
   variables: Map<string, Value> | undefined = undefined;
   job: Job | undefined = undefined;
-  timers: Timer[] | undefined = undefined;
+  triggers: (Timer | Subscription)[] | undefined = undefined;
   incident: Incident | undefined = undefined;
-  /** For a scope: how many tokens wait at a join, by the index of the flow on which they came. */
+  task: UserTask | undefined = undefined;
+  payload: Payload | undefined = undefined;
+  /** The first of its element's execution listeners that has not run. */
+  nextListener = 0;
+  /** Its place among its loop's iterations. */
+  iteration = 0;
+  /** `terminating` lasts while listeners of cancelled user tasks run. What caused it is `held` meanwhile. */
+  state: 'active' | 'terminating' | 'completed' | 'terminated' = 'active';
+  held: Step | undefined = undefined;
+
+  // For a scope.
+  /** Tokens that wait at a join, by the index of their flow. A complex gateway that has fired has `~index`. */
   joins: Map<number, number> | undefined = undefined;
-  ended = false;
+  loop: Loop | undefined = undefined;
+  compensables: Compensable[] | undefined = undefined;
+  /** An interrupting event sub-process has taken over. */
+  interrupted = false;
   // A linked list, since a scope may have very many children and they end in any order.
   lastChild: Token | undefined = undefined;
   older: Token | undefined = undefined;
@@ -28,14 +78,20 @@ export class Token {
     readonly parent: Token | undefined,
     readonly definition: Definition,
   ) {
+    this.process = parent && element.scope ? parent.process : this;
     if (!parent) return;
     this.older = parent.lastChild;
     if (this.older) this.older.younger = this;
     parent.lastChild = this;
   }
 
-  end(): void {
-    this.ended = true;
+  /** The scope whose variables it sees next. A called process does not see its caller's. */
+  get outer(): Token | undefined {
+    return this.process === this ? undefined : this.parent;
+  }
+
+  end(state: 'completed' | 'terminated'): void {
+    this.state = state;
     if (this.older) this.older.younger = this.younger;
     if (this.younger) this.younger.older = this.older;
     else if (this.parent) this.parent.lastChild = this.older;
@@ -48,6 +104,16 @@ export class Token {
     for (let child = this.lastChild; child; child = child.older) children.push(child);
     return children.reverse();
   }
+}
+
+/** A process instance to the API. Its id begins a block of keys, so that its key can have a row of its own. */
+export class CalledProcess extends Token {
+  /** The call activity's token. After an asynchronous call that has gone, and the parent is its process. */
+  callerId = 0;
+  startTime = 0;
+  endTime: number | undefined = undefined;
+  /** Its own and those of the processes that it has called. */
+  incidentCount = 0;
 }
 
 export class Job {
@@ -63,19 +129,67 @@ export class Job {
     readonly token: Token,
     readonly type: string,
     public retries: number,
+    /** An index into the element's listeners, unless it is the element's own job. */
+    readonly listener: number | undefined,
   ) {}
+}
+
+export interface Cycle {
+  readonly text: string;
+  /** Turns after this one. Left out if there is no end. */
+  readonly remaining?: number | undefined;
 }
 
 export class Timer {
   constructor(
     readonly id: number,
     readonly token: Token,
+    /** The catch event. */
+    readonly element: Element,
     readonly dueAt: number,
+    readonly cycle: Cycle | undefined,
   ) {}
 }
 
-/** The step that resolving an incident tries again. */
-export type Retry = 'activate' | 'complete' | 'job';
+/** A wait for a message, a signal or a condition, as the catch event's trigger says. */
+export class Subscription {
+  constructor(
+    readonly id: number,
+    readonly token: Token,
+    readonly element: Element,
+    readonly name: string | undefined,
+    readonly correlationKey: string | undefined,
+  ) {}
+}
+
+/** A change to a user task, which its listeners may correct or deny before it is made. */
+export interface Transition {
+  readonly kind: TaskTransitionKind;
+  readonly action: string;
+  readonly variables: Variables | undefined;
+  changes: Partial<TaskProperties>;
+  nextListener: number;
+}
+
+export class UserTask {
+  /** Once no transition is under way. */
+  outcome: 'CREATED' | 'COMPLETED' | 'CANCELED' = 'CREATED';
+  transition: Transition | undefined = undefined;
+  endTime: number | undefined = undefined;
+
+  constructor(
+    readonly id: number,
+    readonly token: Token,
+    public properties: TaskProperties,
+    readonly formKey: number | undefined,
+    readonly externalForm: string | undefined,
+    readonly creationTime: number,
+  ) {}
+
+  get state(): UserTask['outcome'] | Uppercase<TaskTransitionKind> {
+    return (this.transition?.kind.toUpperCase() as Uppercase<TaskTransitionKind> | undefined) ?? this.outcome;
+  }
+}
 
 export class Incident {
   resolutionTime: number | undefined = undefined;
@@ -91,7 +205,14 @@ export class Incident {
   ) {}
 }
 
-export type Item = Token | Job | Timer | Incident;
+export type Item = Token | Job | Timer | Subscription | UserTask | Incident;
+
+/** What has a row of its own in the store, to be searched. */
+export type Listed = Incident | UserTask | CalledProcess;
+
+export function isListed(item: Item): item is Listed {
+  return item instanceof Incident || item instanceof UserTask || item instanceof CalledProcess;
+}
 
 export class Instance {
   /** Everything open, by its id within the instance. */
@@ -104,10 +225,14 @@ export class Instance {
   startTime = 0;
   businessId: string | undefined = undefined;
   tags: string[] | undefined = undefined;
+  /** Of the message that started it. While it runs, no other message with that key starts its process. */
+  correlationKey: string | undefined = undefined;
   nextId = 0;
-  /** Blocks of keys taken after the first. */
+  /** Blocks of keys taken after the first, in rising order. */
   blocks: number[] | undefined = undefined;
   incidentCount = 0;
+  /** The subscriptions that a write or a broadcast must find without a search of all items. */
+  watchers: Set<Subscription> | undefined = undefined;
   /** Whom the next lease goes to. Most instances meet one worker, so leases do not repeat this. */
   worker = '';
   holder = '';
@@ -121,15 +246,27 @@ export class Instance {
     return formatKey(this.idText, 0);
   }
 
+  blockOf(id: number): number {
+    return id < KEYS_PER_BLOCK ? this.id : (this.blocks?.[Math.floor(id / KEYS_PER_BLOCK) - 1] as number);
+  }
+
   keyOf(id: number): string {
-    if (id < KEYS_PER_BLOCK) return formatKey(this.idText, id);
-    return formatKey(this.blocks?.[Math.floor(id / KEYS_PER_BLOCK) - 1] as number, id % KEYS_PER_BLOCK);
+    return id < KEYS_PER_BLOCK
+      ? formatKey(this.idText, id)
+      : formatKey(this.blockOf(id), id % KEYS_PER_BLOCK);
   }
 
   /** The id that a key's parts stand for, if the block is this instance's. */
   idOf(block: number, offset: number): number | undefined {
     if (block === this.id) return offset;
-    const index = this.blocks?.indexOf(block) ?? -1;
-    return index < 0 ? undefined : (index + 1) * KEYS_PER_BLOCK + offset;
+    const { blocks = [] } = this;
+    for (let low = 0, high = blocks.length - 1; low <= high;) {
+      const middle = (low + high) >> 1;
+      const found = blocks[middle] as number;
+      if (found === block) return (middle + 1) * KEYS_PER_BLOCK + offset;
+      if (found < block) low = middle + 1;
+      else high = middle - 1;
+    }
+    return undefined;
   }
 }

@@ -1,50 +1,83 @@
-// Scopes: a token sees its own variables, then those of each token around it.
+// Writing variables. Every write passes the declared types, and stirs the conditions that read it.
+import { typeNameOf } from '../feel/index.js';
 import { setProperty, type Value, type Variables } from '../protocol/index.js';
+import { Fault } from './fault.js';
 import type { Run } from './run.js';
+import { ownerOf } from './scopes.js';
 import type { Token } from './state.js';
 
-export function lookup(token: Token, name: string): Value | undefined {
-  for (let scope: Token | undefined = token; scope; scope = scope.parent) {
-    const value = scope.variables?.get(name);
-    if (value !== undefined) return value;
-  }
-  return undefined;
-}
-
-/** What a token sees, or just the named ones. The values are shared with the instance. */
-export function visibleVariables(token: Token, names?: readonly string[]): Variables {
-  if (names?.length) {
-    const named: Variables = {};
-    for (const name of names) {
-      const value = lookup(token, name);
-      if (value !== undefined) setProperty(named, name, value);
+/** The values in the form of their declared types. */
+export function typed(scope: Token, values: Variables): Variables {
+  const { declarations, id } = scope.element;
+  if (!declarations) return values;
+  const converted = { ...values };
+  for (const [name, value] of Object.entries(values)) {
+    const type = declarations.get(name)?.type;
+    if (!type) continue;
+    const fitted = type.convert(value);
+    if (fitted === undefined) {
+      const message = `The variable '${name}' of '${id}' is declared as ${type.name}, and this ${typeNameOf(value)} does not fit`;
+      throw new Fault('IO_MAPPING_ERROR', message);
     }
-    return named;
+    setProperty(converted, name, fitted);
   }
-  const visible = token.parent ? visibleVariables(token.parent) : {};
-  token.variables?.forEach((value, name) => setProperty(visible, name, value));
-  return visible;
+  return converted;
 }
 
-export function setLocal(run: Run, scope: Token, values: Variables): void {
+/** Call before the write. */
+export function stirConditions(run: Run, scope: Token, names: readonly string[]): void {
+  for (const subscription of run.instance.watchers ?? []) {
+    const { trigger } = subscription.element;
+    if (trigger?.kind !== 'condition') continue;
+    const concerns = (name: string): boolean =>
+      trigger.names.has(name) &&
+      (scope.variables?.has(name) ? trigger.onUpdate : trigger.onCreate) &&
+      sees(subscription.token, scope, name);
+    if (names.some(concerns)) (run.stirred ??= new Set()).add(subscription);
+  }
+}
+
+function sees(token: Token, scope: Token, name: string): boolean {
+  let from: Token | undefined = token;
+  while (from && from !== scope && !from.variables?.has(name)) from = from.outer;
+  return from === scope;
+}
+
+function write(run: Run, scope: Token, values: Variables): void {
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- the cheapest test for an empty object
   for (const name in values) {
+    if (run.instance.watchers) stirConditions(run, scope, Object.keys(values));
     run.emit({ type: 'VariablesSet', scope: scope.id, values });
     return;
   }
 }
 
+export function setLocal(run: Run, scope: Token, values: Variables): void {
+  write(run, scope, typed(scope, values));
+}
+
+/** Which scope each variable goes to, with every type checked. */
+export function route(from: Token, values: Variables): [Token, Variables][] {
+  const parts = new Map<Token, Variables>();
+  for (const name in values) {
+    const scope = ownerOf(from, name);
+    const part = parts.get(scope) ?? {};
+    setProperty(part, name, values[name] as Value);
+    parts.set(scope, part);
+  }
+  return [...parts].map(([scope, part]) => [scope, typed(scope, part)]);
+}
+
 /** Writes each variable to the nearest scope that has it, or else to the process. */
 export function propagate(run: Run, from: Token, values: Variables): void {
-  let rest = values;
   let scope = from;
-  for (; scope.parent; scope = scope.parent) {
-    const { variables } = scope;
-    if (!variables) continue;
-    const entries = Object.entries(rest);
-    if (!entries.some(([name]) => variables.has(name))) continue;
-    setLocal(run, scope, Object.fromEntries(entries.filter(([name]) => variables.has(name))));
-    rest = Object.fromEntries(entries.filter(([name]) => !variables.has(name)));
-  }
-  setLocal(run, scope, rest);
+  while (!scope.variables && scope.outer) scope = scope.outer;
+  if (!scope.outer) return setLocal(run, scope, values);
+  for (const [owner, part] of route(scope, values)) write(run, owner, part);
+}
+
+/** Takes a result or an event's variables. With output mappings they stay local, and only those leave. */
+export function receive(run: Run, token: Token, values: Variables): void {
+  if (token.element.outputs) setLocal(run, token, values);
+  else propagate(run, token, values);
 }

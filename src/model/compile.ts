@@ -1,116 +1,259 @@
 import { isName } from '../protocol/index.js';
-import { readBehavior } from './behaviors.js';
+import type { Binding, JobSettings, Setting } from './behavior.js';
+import { readEventStart } from './event-starts.js';
 import { ModelError, type Problem } from './problems.js';
-import { Element, type Flow, type Process } from './process.js';
-import { Reader } from './reader.js';
-import { child, children, parseBpmn, text, type XmlNode } from './xml.js';
+import { type DeploymentBinding, Element, type EventStart, type Flow, type Process } from './process.js';
+import { Reader, tagOf } from './reader.js';
+import { readBehavior } from './readers/activities.js';
+import { readData, readDescription } from './readers/data.js';
+import { eventDefinitionsOf } from './readers/events.js';
+import { readListeners } from './readers/jobs.js';
+import { readLoop } from './readers/loops.js';
+import { addCatch, type Member, setCompensationHandler, wireAcrossScopes, wireScope } from './wiring.js';
+import { body, child, children, parseBpmn, text, type XmlNode } from './xml.js';
 
 export const SCOPE_DEPTH_MAX = 50;
 
 const DATA = new Set(['bpmn:DataObject', 'bpmn:DataObjectReference', 'bpmn:DataStoreReference']);
+const ACTIVITY = /(TASK|^(AD_HOC_)?SUB_PROCESS|TRANSACTION|CALL_ACTIVITY|BODY|INNER_INSTANCE)$/;
 
-function apiTypeOf({ $type }: XmlNode): string {
+function typeOf({ $type, triggeredByEvent }: XmlNode): string {
+  if (triggeredByEvent === true) return 'EVENT_SUB_PROCESS';
   return $type
     .slice('bpmn:'.length)
     .replace(/(?<=.)[A-Z]/g, '_$&')
     .toUpperCase();
 }
 
-class ProcessCompiler {
-  private readonly elementOf = new Map<XmlNode | undefined, Element>();
-  private readonly flows: Flow[] = [];
+function jobsOf({ behavior, listeners = [] }: Element): JobSettings[] {
+  const own =
+    behavior.kind === 'job' ? behavior.job : behavior.kind === 'ad-hoc' ? behavior.adHoc.job : undefined;
+  return [...(own ? [own] : []), ...listeners.map(({ job }) => job)];
+}
 
-  constructor(private readonly problems: Problem[]) {}
+function deploymentBindingsOf({ id: elementId, behavior, form }: Element): DeploymentBinding[] {
+  const bound = (
+    kind: DeploymentBinding['kind'],
+    id: Setting<string>,
+    binding: Binding,
+  ): DeploymentBinding[] =>
+    binding.kind === 'deployment' ? [{ kind, id: id.expression ? undefined : id.value, elementId }] : [];
+  if (behavior.kind === 'call') return bound('process', behavior.call.processId, behavior.call.binding);
+  if (behavior.kind === 'decision') return bound('decision', behavior.id, behavior.binding);
+  return form?.kind === 'linked' ? bound('form', form.id, form.binding) : [];
+}
+
+class ProcessCompiler {
+  private readonly elements: Element[] = [];
+  private readonly flows: Flow[] = [];
+  private readonly members = new Map<XmlNode | undefined, Member>();
+  private readonly eventStarts: EventStart[] = [];
+  private readonly forms = new Map<string | undefined, string>();
+  private readonly unreadable = new Set<Flow>();
+
+  constructor(
+    private readonly problems: Problem[],
+    private readonly associations: ReadonlyMap<XmlNode, XmlNode[]>,
+  ) {}
 
   compile(node: XmlNode): Process {
     const reader = new Reader(node, this.problems);
     const versionTag = text(reader.extension('zeebe:VersionTag'), 'value');
+    if (versionTag !== undefined && !isName(versionTag))
+      reader.report('invalid', 'the version tag is too long');
+    for (let form; (form = reader.extension('zeebe:UserTaskForm'));)
+      this.forms.set(form.id, text(form, 'body') ?? '');
     const root = this.addElement(reader, undefined, 0);
-    const elements = [...this.elementOf.values()];
-    const jobTypes = elements.flatMap(({ behavior }) =>
-      behavior.kind === 'job' && !behavior.job.type.expression ? [behavior.job.type.value] : [],
+    for (const member of this.members.values())
+      wireAcrossScopes(member, (other) => this.members.get(other)?.element);
+    const { elements, flows, eventStarts } = this;
+    const jobTypes = new Set(
+      elements.flatMap(jobsOf).flatMap(({ type }) => (type.expression ? [] : [type.value])),
     );
+    const deploymentBindings = elements.flatMap(deploymentBindingsOf);
     return {
       id: root.id,
       name: root.name,
       versionTag,
       root,
       elements,
-      flows: this.flows,
-      jobTypes: new Set(jobTypes),
+      flows,
+      eventStarts,
+      jobTypes,
+      deploymentBindings,
     };
   }
 
-  private addElement(reader: Reader, scope: Element | undefined, depth: number): Element {
-    const { node } = reader;
-    if (!isName(node.id)) reader.report('invalid', `a ${node.$type} needs an id of at most 256 characters`);
-    const element = new Element(
-      this.elementOf.size,
-      node.id ?? '',
-      text(node, 'name'),
-      apiTypeOf(node),
-      scope,
-    );
-    this.elementOf.set(node, element);
+  private create(node: XmlNode, type: string, scope: Element | undefined, id = node.id ?? ''): Element {
+    const element = new Element(this.elements.length, id, text(node, 'name'), type, scope);
+    element.isActivity = ACTIVITY.test(type);
+    this.elements.push(element);
     scope?.children.push(element);
-    element.behavior = readBehavior(reader);
-    if (element.behavior.kind === 'scope') this.fillScope(reader, element, depth);
-    reader.reportUnread();
     return element;
   }
 
-  private fillScope(reader: Reader, scope: Element, depth: number): void {
-    if (depth > SCOPE_DEPTH_MAX) {
-      reader.report('invalid', `sub-processes are nested more than ${SCOPE_DEPTH_MAX} deep`);
-      return;
+  /** Gives the element, or the body of its loop. */
+  private addElement(reader: Reader, scope: Element | undefined, depth: number): Element {
+    const { node } = reader;
+    if (!isName(node.id))
+      reader.report('invalid', `a ${tagOf(node.$type)} needs an id of at most 256 characters`);
+    if ([node.startQuantity, node.completionQuantity].some((quantity) => (quantity ?? 1) !== 1)) {
+      reader.report('unsupported', 'a start or completion quantity other than 1 is not supported');
     }
-    const nodes = children(reader.node, 'flowElements').filter(({ $type }) => !DATA.has($type));
-    const flowNodes = nodes.filter(({ $type }) => $type !== 'bpmn:SequenceFlow');
-    for (const node of flowNodes) this.addElement(new Reader(node, this.problems), scope, depth + 1);
-    for (const node of nodes) {
-      if (node.$type === 'bpmn:SequenceFlow') this.addFlow(new Reader(node, this.problems), scope);
+    const loop = child(node, 'loopCharacteristics');
+    const loopBody = loop && this.create(node, 'MULTI_INSTANCE_BODY', scope);
+    const element = this.create(node, typeOf(node), loopBody ?? scope);
+    if (loopBody) {
+      if (!element.isActivity) reader.report('invalid', 'an event sub-process cannot be repeated');
+      loopBody.behavior = readLoop(reader, loop);
+      loopBody.start = element;
     }
-    const starts = scope.children.filter(({ type }) => type === 'START_EVENT');
-    if (starts.length !== 1) reader.report('invalid', `it needs one start event, but has ${starts.length}`);
-    scope.start = starts[0];
+    const outer = loopBody ?? element;
+    outer.isForCompensation = node.isForCompensation === true;
+    if (scope?.type === 'AD_HOC_SUB_PROCESS_INNER_INSTANCE') readDescription(reader, outer);
+
+    element.behavior = readBehavior(reader, element, this.forms);
+    element.listeners = readListeners(reader, element);
+    readData(reader, element);
+    reader.reportUnread();
+    if (element.behavior.kind === 'call' && element.behavior.call.async && element.outputs) {
+      reader.report('invalid', 'an asynchronous call has no result for output mappings');
+    }
+    if (element.behavior.kind === 'scope' || element.behavior.kind === 'ad-hoc') {
+      if (depth > SCOPE_DEPTH_MAX)
+        reader.report('invalid', `sub-processes are nested more than ${SCOPE_DEPTH_MAX} deep`);
+      else this.fillScope(reader, element, depth);
+    }
+    return outer;
   }
 
-  private addFlow(reader: Reader, scope: Element): void {
-    const { node } = reader;
-    const source = this.elementOf.get(child(node, 'sourceRef'));
-    const target = this.elementOf.get(child(node, 'targetRef'));
-    if (source?.scope !== scope || target?.scope !== scope) {
-      reader.report('invalid', `a sequence flow must join two elements of '${scope.id}'`);
-      return;
+  private fillScope(reader: Reader, container: Element, depth: number): void {
+    let scope = container;
+    if (container.behavior.kind === 'ad-hoc') {
+      // Each activation runs in a scope of its own.
+      scope = container.start = this.create(
+        reader.node,
+        'AD_HOC_SUB_PROCESS_INNER_INSTANCE',
+        container,
+        `${container.id}#innerInstance`,
+      );
+      scope.behavior = { kind: 'scope' };
     }
-    if (target.type === 'START_EVENT')
-      reader.report('invalid', `it leads into the start event '${target.id}'`);
-    if (source.type === 'END_EVENT') reader.report('invalid', `it leaves the end event '${source.id}'`);
+    const nodes = children(reader.node, 'flowElements').filter(({ $type }) => !DATA.has($type));
+    const members = nodes
+      .filter(({ $type }) => $type !== 'bpmn:SequenceFlow')
+      .map((node): Member => {
+        const own = new Reader(node, this.problems);
+        const member = {
+          reader: own,
+          element: this.addElement(own, node.triggeredByEvent ? container : scope, depth + 1),
+        };
+        this.members.set(node, member);
+        return member;
+      });
+    const local = new Map<XmlNode | undefined, Element>(
+      members.map(({ reader: { node }, element }) => [node, element]),
+    );
+    for (const node of nodes) {
+      if (node.$type === 'bpmn:SequenceFlow') this.addFlow(new Reader(node, this.problems), local);
+    }
+    this.addStarts(reader, container, members);
+    const { unreadable } = this;
+    wireScope(members, {
+      find: (node) => local.get(node),
+      associated: (node) => this.associations.get(node) ?? [],
+      unreadable,
+    });
+  }
+
+  private addStarts(reader: Reader, container: Element, members: readonly Member[]): void {
+    for (const { reader: own, element } of members) {
+      if (element.type !== 'EVENT_SUB_PROCESS' || !element.start) continue;
+      if (element.start.trigger?.kind !== 'compensation') addCatch(own, container, element.start);
+      else if (container.isActivity) setCompensationHandler(own, container, element);
+      else own.report('unsupported', 'only a sub-process can have a compensation event sub-process');
+    }
+    const starts = members.filter(({ element }) => element.type === 'START_EVENT');
+    if (container.behavior.kind === 'ad-hoc') {
+      const hasEnds = starts.length > 0 || members.some(({ element }) => element.type === 'END_EVENT');
+      if (hasEnds || !members.some(({ element }) => element.isActivity)) {
+        reader.report('invalid', 'an ad-hoc sub-process needs an activity, and has no start or end event');
+      }
+    } else if (container.type === 'PROCESS') {
+      const plain = starts.filter(({ reader: { node } }) => eventDefinitionsOf(node).length === 0);
+      if (starts.length === 0) reader.report('invalid', 'it needs a start event');
+      if (plain.length > 1)
+        reader.report('invalid', `it has ${plain.length} start events without a trigger, and may have one`);
+      container.start = plain[0]?.element;
+      for (const member of starts) this.addEventStart(member);
+    } else {
+      if (starts.length !== 1) reader.report('invalid', `it needs one start event, but has ${starts.length}`);
+      container.start = starts[0]?.element;
+    }
+  }
+
+  private addEventStart(member: Member): void {
+    const start = readEventStart(member);
+    if (!start) return;
+    if (
+      'name' in start &&
+      this.eventStarts.some((other) => other.kind === start.kind && other.name === start.name)
+    ) {
+      member.reader.report('invalid', `the ${start.kind} '${start.name}' already starts this process`);
+    }
+    this.eventStarts.push(start);
+  }
+
+  private addFlow(reader: Reader, local: ReadonlyMap<XmlNode | undefined, Element>): void {
+    const { node } = reader;
+    const source = local.get(child(node, 'sourceRef'));
+    const target = local.get(child(node, 'targetRef'));
+    if (!source || !target)
+      return reader.report('invalid', 'a sequence flow must join two elements of its scope');
     const isDefault = child(child(node, 'sourceRef'), 'default') === node;
-    const conditionSource = isDefault ? undefined : text(child(node, 'conditionExpression'), 'body');
-    if (conditionSource !== undefined && source.behavior.kind !== 'exclusive') {
+    const written = isDefault ? undefined : body(node, 'conditionExpression');
+    if (
+      written !== undefined &&
+      (source.type === 'PARALLEL_GATEWAY' || source.type === 'EVENT_BASED_GATEWAY')
+    ) {
       reader.report(
-        'unsupported',
-        'a condition is supported only on a flow that leaves an exclusive gateway',
+        'invalid',
+        'a flow that leaves a parallel or event-based gateway cannot have a condition',
       );
     }
-    const condition =
-      conditionSource === undefined ? undefined : reader.expression(conditionSource, 'the condition');
+    const condition = reader.expression(written, 'the condition');
     const flow: Flow = { index: this.flows.length, id: node.id ?? '', source, target, condition };
+    if (written !== undefined && !condition) this.unreadable.add(flow);
     this.flows.push(flow);
     source.outgoing.push(flow);
     target.incoming.push(flow);
     if (isDefault) source.defaultFlow = flow;
+    if (isDefault || condition) source.chooses = true;
     reader.reportUnread();
   }
+}
+
+/** Modellers put an association in the process, a sub-process or the collaboration, as they please. */
+function associationsOf(root: XmlNode): Map<XmlNode, XmlNode[]> {
+  const associations = new Map<XmlNode, XmlNode[]>();
+  const containers = [...children(root, 'rootElements')];
+  for (const container of containers) {
+    for (const node of children(container, 'flowElements')) if (node.flowElements) containers.push(node);
+    for (const artifact of children(container, 'artifacts')) {
+      const [source, target] = [child(artifact, 'sourceRef'), child(artifact, 'targetRef')];
+      if (source && target) associations.set(source, [...(associations.get(source) ?? []), target]);
+    }
+  }
+  return associations;
 }
 
 /** The executable processes of a BPMN file. Throws a `ModelError` with every problem that it finds. */
 export async function compileBpmn(file: string, source: string): Promise<Process[]> {
   const { root, problems } = await parseBpmn(file, source);
+  const associations = associationsOf(root);
   const processes = children(root, 'rootElements')
     .filter((node) => node.$type === 'bpmn:Process' && node.isExecutable === true)
-    .map((node) => new ProcessCompiler(problems).compile(node));
+    .map((node) => new ProcessCompiler(problems, associations).compile(node));
   if (processes.length === 0) {
     problems.push({ code: 'invalid', elementId: undefined, message: 'no process has isExecutable="true"' });
   }

@@ -1,30 +1,8 @@
 // A compiled process: index-addressed tables and closures, shared by all of its instances.
 import type { Expression } from '../feel/index.js';
-import type { Schedule, TimerForm } from './schedule.js';
-
-/** A setting that is either written out or an `=` expression. */
-export type Setting<T> =
-  { readonly value: T; readonly expression?: undefined } | { readonly expression: Expression };
-
-export interface JobSettings {
-  readonly type: Setting<string>;
-  readonly retries: Setting<number>;
-  readonly headers: Readonly<Record<string, string>>;
-}
-
-export interface TimerSettings {
-  readonly form: TimerForm;
-  readonly schedule: Setting<Schedule>;
-}
-
-/** What an element does between being activated and completing. */
-export type Behavior =
-  | { readonly kind: 'pass' }
-  | { readonly kind: 'job'; readonly job: JobSettings }
-  | { readonly kind: 'scope' }
-  | { readonly kind: 'timer'; readonly timer: TimerSettings }
-  | { readonly kind: 'exclusive' }
-  | { readonly kind: 'parallel' };
+import type { Behavior, FormReference, JobSettings, Setting, Trigger } from './behavior.js';
+import type { Schedule } from './schedule.js';
+import type { VariableType } from './variable-types.js';
 
 export interface Flow {
   /** Its place among the process's flows in document order. Stored events refer to it. */
@@ -35,6 +13,25 @@ export interface Flow {
   readonly condition: Expression | undefined;
 }
 
+export interface Mapping {
+  readonly source: Setting<string | null>;
+  /** A variable, and the path inside it. */
+  readonly target: readonly [string, ...string[]];
+}
+
+export const TASK_TRANSITIONS = ['creating', 'assigning', 'updating', 'completing', 'canceling'] as const;
+export type TaskTransitionKind = (typeof TASK_TRANSITIONS)[number];
+
+export interface Listener {
+  readonly event: 'start' | 'end' | TaskTransitionKind;
+  readonly job: JobSettings;
+}
+
+export interface Declaration {
+  readonly type: VariableType;
+  readonly initial: Setting<string> | undefined;
+}
+
 /** One shape for every kind of element keeps the engine's shared lifecycle monomorphic. */
 export class Element {
   readonly incoming: Flow[] = [];
@@ -42,12 +39,40 @@ export class Element {
   readonly children: Element[] = [];
   behavior: Behavior = { kind: 'pass' };
   defaultFlow: Flow | undefined = undefined;
-  /** A scope's start event without a trigger. */
+  /** Whether conditions decide which of the outgoing flows are taken. */
+  chooses = false;
+  /** What a scope activates: its start event, the activity that a loop repeats, or an ad-hoc activation. */
   start: Element | undefined = undefined;
+
+  inputs: readonly Mapping[] | undefined = undefined;
+  outputs: readonly Mapping[] | undefined = undefined;
+  /** Those of the start come first. Stored events refer to a listener by its place here. */
+  listeners: readonly Listener[] | undefined = undefined;
+  declarations: ReadonlyMap<string, Declaration> | undefined = undefined;
+  form: FormReference | undefined = undefined;
+
+  trigger: Trigger | undefined = undefined;
+  interrupts = true;
+  /**
+   * The catch events that can fire while this element is active: itself, the start events of its event
+   * sub-processes, its boundary events, or the events after an event-based gateway.
+   */
+  catches: Element[] | undefined = undefined;
+  /** Elements that lead here without a flow: a boundary event's activity, and a link's throw events. */
+  readonly feeders: Element[] = [];
+  target: Element | undefined = undefined;
+  isActivity = false;
+  isForCompensation = false;
+  /** An activity or an event sub-process that undoes this activity. */
+  compensationHandler: Element | undefined = undefined;
+  documentation: string | undefined = undefined;
+  /** From `zeebe:properties`. They mean nothing to the engine. */
+  properties: Readonly<Record<string, string | null>> | undefined = undefined;
 
   constructor(
     /** Its place in document order, with the process at 0. Stored events refer to it. */
     readonly index: number,
+    /** A loop's body has the id of its activity. */
     readonly id: string,
     readonly name: string | undefined,
     /** As Camunda's API names it, such as `SERVICE_TASK`. */
@@ -56,6 +81,12 @@ export class Element {
   ) {}
 }
 
+/** A start event of the process itself that has a trigger. */
+export type EventStart =
+  | { readonly kind: 'message' | 'signal'; readonly element: Element; readonly name: string }
+  | { readonly kind: 'timer'; readonly element: Element; readonly schedule: (deployTime: number) => Schedule }
+  | { readonly kind: 'condition'; readonly element: Element; readonly condition: Expression };
+
 export interface Process {
   readonly id: string;
   readonly name: string | undefined;
@@ -63,8 +94,17 @@ export interface Process {
   readonly root: Element;
   readonly elements: readonly Element[];
   readonly flows: readonly Flow[];
+  readonly eventStarts: readonly EventStart[];
   /** The job types that are written out. */
   readonly jobTypes: ReadonlySet<string>;
+  /** The resources that must be deployed with it. The id is undefined where an expression gives it. */
+  readonly deploymentBindings: readonly DeploymentBinding[];
+}
+
+export interface DeploymentBinding {
+  readonly kind: 'process' | 'decision' | 'form';
+  readonly id: string | undefined;
+  readonly elementId: string;
 }
 
 /** A deployed version of a process. */
@@ -74,5 +114,6 @@ export interface Definition {
   readonly keyText: string;
   readonly tenant: string;
   readonly version: number;
+  readonly deployTime: number;
   readonly process: Process;
 }

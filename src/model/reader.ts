@@ -1,11 +1,11 @@
 import { compileExpression, type Expression, FeelError } from '../feel/index.js';
 import { isName, LIMITS } from '../protocol/index.js';
 import type { Problem } from './problems.js';
-import type { Setting } from './process.js';
+import type { Setting } from './behavior.js';
 import { child, children, type XmlNode } from './xml.js';
 
 /** Notes for tools, with no effect on a run. */
-const DESCRIPTIVE = new Set(['zeebe:Properties']);
+const DESCRIPTIVE = new Set(['zeebe:Properties', 'zeebe:AgentDefinition']);
 
 /** Reads one BPMN element. It remembers which extensions were asked for, so that none is silently skipped. */
 export class Reader {
@@ -14,15 +14,31 @@ export class Reader {
   constructor(
     readonly node: XmlNode,
     private readonly problems: Problem[],
+    /** The element to name in a problem, where `node` is only a part of it. */
+    private readonly elementId = node.id,
   ) {
     const extensions = children(child(node, 'extensionElements'), 'values');
     this.unread = new Set(
-      extensions.filter(({ $type }) => $type.startsWith('zeebe:') && !DESCRIPTIVE.has($type)),
+      extensions.filter(({ $type }) => /^(zeebe|tidemill):/.test($type) && !DESCRIPTIVE.has($type)),
     );
   }
 
   report(code: Problem['code'], message: string): void {
-    this.problems.push({ code, elementId: this.node.id, message });
+    this.problems.push({ code, elementId: this.elementId, message });
+  }
+
+  /** Reads something that belongs to this element and has extensions of its own. */
+  part<T>(node: XmlNode, read: (reader: Reader) => T): T {
+    const reader = new Reader(node, this.problems, this.elementId);
+    const result = read(reader);
+    reader.reportUnread();
+    return result;
+  }
+
+  /** Text that must be there. */
+  required(source: string | undefined, what: string): string | undefined {
+    if (source === undefined) this.report('invalid', `${what} is missing`);
+    return source;
   }
 
   extension(type: string): XmlNode | undefined {
@@ -41,8 +57,9 @@ export class Reader {
     }
   }
 
-  /** Compiles text that must be an expression, with its leading `=`. */
-  expression(source: string, what: string): Expression | undefined {
+  /** Compiles text that must be an expression, with its leading `=`, if it is there at all. */
+  expression(source: string | undefined, what: string): Expression | undefined {
+    if (source === undefined) return undefined;
     if (!source.startsWith('=')) {
       this.report(
         'expression',
@@ -57,6 +74,14 @@ export class Reader {
       this.report('expression', `${what} '${excerpt(source)}' is not valid FEEL: ${error.message}`);
       return undefined;
     }
+  }
+
+  optionalSetting<T>(
+    source: string | undefined,
+    what: string,
+    parse: (text: string) => T,
+  ): Setting<T> | undefined {
+    return source === undefined ? undefined : this.setting(source, what, parse);
   }
 
   /** An expression, or text that `parse` accepts. `parse` throws with the reason otherwise. */

@@ -31,8 +31,15 @@ export function text(node: XmlNode | undefined, name: string): string | undefine
   return typeof value === 'string' && value.trim() !== '' ? value.trim() : undefined;
 }
 
+/** The text of a child element such as `timeDuration`. */
+export function body(node: XmlNode | undefined, name: string): string | undefined {
+  return text(child(node, name), 'body');
+}
+
+const require = createRequire(import.meta.url);
 const moddle = new BpmnModdle({
-  zeebe: createRequire(import.meta.url)('zeebe-bpmn-moddle/resources/zeebe.json') as unknown,
+  zeebe: require('zeebe-bpmn-moddle/resources/zeebe.json') as unknown,
+  tidemill: require('../../resources/tidemill-moddle.json') as unknown,
 });
 
 function unreadable(file: string, message: string): ModelError {

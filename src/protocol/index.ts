@@ -1,4 +1,5 @@
 export { decode, encode } from './codec.js';
+export type * from './decisions.js';
 export { type ErrorCode, messageOf, TidemillError } from './errors.js';
 export { parseJson, stringifyJson } from './json.js';
 export * from './keys.js';

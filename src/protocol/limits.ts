@@ -15,6 +15,10 @@ export const LIMITS = {
   requestBytesMax: 16 * 1024 * 1024,
   /** Jobs that one worker may have in hand. */
   concurrencyMax: 100_000,
+  /** Items of one multi-instance activity. */
+  iterationsMax: 250_000,
+  /** Sub-processes and called processes inside one another, while they run. */
+  scopeDepthMax: 1000,
   modelBytesMax: 4 * 1024 * 1024,
   filesPerDeploymentMax: 100,
   /** Time-outs, back-offs and timers: a hundred years. */

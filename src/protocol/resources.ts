@@ -58,12 +58,50 @@ export interface ProcessInstance extends OfInstance, OfDefinition {
 export type JobState =
   'CREATED' | 'COMPLETED' | 'FAILED' | 'RETRIES_UPDATED' | 'TIMED_OUT' | 'CANCELED' | 'ERROR_THROWN';
 
+export type JobKind = 'BPMN_ELEMENT' | 'EXECUTION_LISTENER' | 'TASK_LISTENER' | 'AD_HOC_SUB_PROCESS';
+
+export type ListenerEventType =
+  'UNSPECIFIED' | 'START' | 'END' | 'CREATING' | 'ASSIGNING' | 'UPDATING' | 'COMPLETING' | 'CANCELING';
+
+/** What can be changed about a user task. */
+export interface TaskProperties {
+  assignee: string | null;
+  candidateGroups: string[];
+  candidateUsers: string[];
+  dueDate: string | null;
+  followUpDate: string | null;
+  priority: number;
+}
+
+/** A user task as its listener sees it, with the change that is under way. */
+export interface TaskUnderChange extends TaskProperties {
+  userTaskKey: string;
+  action: string;
+  changedAttributes: string[];
+  formKey: string | null;
+}
+
+/** What a task listener, or the worker of an ad-hoc sub-process, decides beyond variables. */
+export interface JobDecision {
+  denied?: boolean | undefined;
+  deniedReason?: string | undefined;
+  corrections?: Partial<TaskProperties> | undefined;
+  activateElements?: ElementActivation[] | undefined;
+  isCompletionConditionFulfilled?: boolean | undefined;
+  isCancelRemainingInstances?: boolean | undefined;
+}
+
+export interface ElementActivation {
+  elementId: string;
+  variables?: Variables | undefined;
+}
+
 export interface JobRecord extends OfInstance, OfDefinition {
   jobKey: string;
   type: string;
   state: JobState;
-  kind: 'BPMN_ELEMENT';
-  listenerEventType: 'UNSPECIFIED';
+  kind: JobKind;
+  listenerEventType: ListenerEventType;
   elementId: string;
   elementInstanceKey: string;
   customHeaders: Record<string, string>;
@@ -95,6 +133,14 @@ export type IncidentType =
   | 'EXTRACT_VALUE_ERROR'
   | 'IO_MAPPING_ERROR'
   | 'UNHANDLED_ERROR_EVENT'
+  | 'EXECUTION_LISTENER_NO_RETRIES'
+  | 'TASK_LISTENER_NO_RETRIES'
+  | 'AD_HOC_SUB_PROCESS_NO_RETRIES'
+  | 'CALLED_ELEMENT_ERROR'
+  | 'CALLED_DECISION_ERROR'
+  | 'DECISION_EVALUATION_ERROR'
+  | 'FORM_NOT_FOUND'
+  | 'MESSAGE_SIZE_EXCEEDED'
   | 'UNKNOWN';
 
 export interface Incident extends OfInstance, OfDefinition {
@@ -137,6 +183,12 @@ export interface ActivatedJob {
   processDefinitionKey: string;
   processDefinitionVersion: number;
   tenantId: string;
+  /** The rest are left out where they say nothing: for a task's own job, outside any called process. */
+  kind?: JobKind;
+  listenerEventType?: ListenerEventType;
+  userTask?: TaskUnderChange;
+  rootProcessInstanceKey?: string;
+  tags?: string[];
 }
 
 export interface StartedInstance {

@@ -1,0 +1,29 @@
+import type { Element } from '../../model/index.js';
+import type { Value } from '../../protocol/index.js';
+import type { Instance, Item, Token } from '../state.js';
+
+export function find(instance: Instance, id: number): Item {
+  const item = instance.items.get(id);
+  if (!item) throw new Error(`An event of instance ${instance.key} refers to ${id}, which is not open`);
+  return item;
+}
+
+export function findToken(instance: Instance, id: number): Token {
+  return find(instance, id) as Token;
+}
+
+export function add<T extends Item>(instance: Instance, item: T): T {
+  instance.items.set(item.id, item);
+  instance.nextId = item.id + 1;
+  return item;
+}
+
+export function elementAt(token: Token, index: number): Element {
+  return token.definition.process.elements[index] as Element;
+}
+
+export function putVariable(instance: Instance, scope: Token, name: string, value: Value): void {
+  const variables = (scope.variables ??= new Map<string, Value>());
+  const countBefore = variables.size;
+  instance.nextId += variables.set(name, value).size - countBefore;
+}

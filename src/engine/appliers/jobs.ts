@@ -1,0 +1,63 @@
+import type { Element, JobSettings } from '../../model/index.js';
+import type { Event } from '../events.js';
+import { type Instance, Job } from '../state.js';
+import { add, find, findToken } from './items.js';
+
+export function jobSettingsOf(
+  { behavior, listeners, id }: Element,
+  listener: number | undefined,
+): JobSettings {
+  if (listener === undefined && behavior.kind === 'job') return behavior.job;
+  const settings =
+    listener === undefined ? behavior.kind === 'ad-hoc' && behavior.adHoc.job : listeners?.[listener]?.job;
+  if (!settings) throw new Error(`Element ${id} has no such job`);
+  return settings;
+}
+
+export function applyToJob(instance: Instance, event: Extract<Event, { job: number }>): Job {
+  if (event.type === 'JobCreated') {
+    const token = findToken(instance, event.token);
+    const type =
+      event.jobType ?? (jobSettingsOf(token.element, event.listener).type as { value: string }).value;
+    return (token.job = add(instance, new Job(event.job, token, type, event.retries, event.listener)));
+  }
+  const job = find(instance, event.job) as Job;
+  switch (event.type) {
+    case 'JobLeased':
+      job.state = 'leased';
+      job.attempt++;
+      job.holder = instance.holder;
+      job.dueAt = instance.time + event.timeoutMs;
+      break;
+    case 'JobCompleted':
+    case 'JobCanceled':
+      job.state = 'ended';
+      job.token.job = undefined;
+      instance.items.delete(job.id);
+      if (job.listener !== undefined)
+        (job.token.task?.transition ?? job.token).nextListener = job.listener + 1;
+      break;
+    case 'JobLeaseChanged':
+      job.dueAt = instance.time + event.timeoutMs;
+      break;
+    case 'JobTimedOut':
+    case 'JobReleased':
+    case 'JobResumed':
+      job.state = 'ready';
+      job.dueAt = undefined;
+      break;
+    case 'JobFailed':
+      job.retries = event.retries;
+      job.state = event.retries === 0 ? 'failed' : event.backoffMs > 0 ? 'backing-off' : 'ready';
+      job.dueAt = job.state === 'backing-off' ? instance.time + event.backoffMs : undefined;
+      break;
+    case 'JobErrorThrown':
+      job.state = 'failed';
+      job.dueAt = undefined;
+      break;
+    case 'JobRetriesChanged':
+      job.retries = event.retries;
+      break;
+  }
+  return job;
+}

@@ -1,0 +1,33 @@
+// Undoing completed activities. Handlers run together, latest activity first, inside the event that asked.
+import type { Element } from '../../model/index.js';
+import type { Run } from '../run.js';
+import type { Compensable, Token } from '../state.js';
+import { activate } from '../tokens.js';
+
+function undo(run: Run, within: Token, list: readonly Compensable[]): void {
+  for (const { element, inner = [] } of list.toReversed()) {
+    const handler = (within.definition.process.elements[element] as Element).compensationHandler;
+    const token = handler && activate(run, within, handler);
+    // An event sub-process decides for itself what becomes of the activities inside its sub-process.
+    if (token && handler.type === 'EVENT_SUB_PROCESS')
+      run.emit({ type: 'CompensablesSet', token: token.id, list: [...inner] });
+    else undo(run, within, inner);
+  }
+}
+
+/** Starts the handlers, each once, as children of `within`. */
+export function compensate(run: Run, thrower: Token, within: Token): void {
+  const scope = thrower.parent as Token;
+  const { target } = thrower.element;
+  const isHandler = scope.element.start?.trigger?.kind === 'compensation';
+  // From an event sub-process, the scope that it belongs to is in reach too.
+  const scopes =
+    scope.element.type === 'EVENT_SUB_PROCESS' && !isHandler ? [scope, scope.parent as Token] : [scope];
+  for (const { id, compensables = [] } of scopes) {
+    const isChosen = ({ element }: Compensable): boolean => !target || element === target.index;
+    const chosen = compensables.filter(isChosen);
+    if (chosen.length === 0) continue;
+    run.emit({ type: 'CompensablesSet', token: id, list: compensables.filter((entry) => !isChosen(entry)) });
+    undo(run, within, chosen);
+  }
+}

@@ -1,3 +1,4 @@
 export { openStore } from './open-store.js';
 export * from './store.js';
 export * from './tables.js';
+export type * from './catalog-tables.js';

@@ -2,6 +2,7 @@
 // times are epoch milliseconds, and flags are 0 or 1. The runtime's own tables (journal, leases,
 // checkpoints, history chunks, snapshots) are reached only through `Store`'s methods.
 import type { IncidentType } from '../protocol/index.js';
+import type { CatalogTables } from './catalog-tables.js';
 
 export const INSTANCE_STATES = ['ACTIVE', 'COMPLETED', 'TERMINATED'] as const;
 
@@ -21,14 +22,21 @@ export interface InstanceTable {
   business_id: string | null;
   /** A JSON list, or null for none. */
   tags: string | null;
+  /** Set for a called process. Its history is part of its root's, and it has no waits or `wake_at` of its own. */
+  root_id: number | null;
+  parent_id: number | null;
+  parent_element_key: string | null;
 }
 
 /** Why an instance that is not in memory may be needed: one row per distinct kind and name. */
 export interface WaitTable {
   instance_id: number;
   tenant: string;
-  /** `job`: a job of type `name` is ready. `lease`: the client `name` holds one of its jobs. */
-  kind: 'job' | 'lease';
+  /**
+   * `job`: a job of type `name` is ready. `lease`: the client `name` holds one of its jobs.
+   * `message` and `signal`: it has a subscription to that name.
+   */
+  kind: 'job' | 'lease' | 'message' | 'signal';
   name: string;
 }
 
@@ -36,7 +44,9 @@ export interface IncidentTable {
   /** Keys do not fit a JavaScript number. These have the same length for decades, so they sort as text. */
   key: string;
   tenant: string;
+  /** Of the process that it is in, which may be a called one. */
   instance_id: number;
+  root_id: number;
   process_id: string;
   definition_key: number;
   element_id: string;
@@ -48,20 +58,32 @@ export interface IncidentTable {
   resolution_time: number | null;
 }
 
-export interface DefinitionTable {
-  key: number;
+export interface UserTaskTable {
+  /** As text, like an incident's. */
+  key: string;
   tenant: string;
-  /** Unique with `tenant` and `version`. */
+  /** Of the process that it is in, which may be a called one. */
+  instance_id: number;
+  root_id: number;
   process_id: string;
-  version: number;
+  definition_key: number;
+  element_id: string;
+  element_key: string;
   name: string | null;
-  version_tag: string | null;
-  deployment_key: number;
-  deploy_time: number;
-  resource_name: string;
-  /** SHA-256 of `source`, in hex. */
-  checksum: string;
-  source: string;
+  /** As the API writes it, such as `CREATED`. */
+  state: string;
+  assignee: string | null;
+  /** JSON lists. */
+  candidate_groups: string;
+  candidate_users: string;
+  due_time: number | null;
+  follow_up_time: number | null;
+  priority: number;
+  form_key: number | null;
+  external_form: string | null;
+  tags: string | null;
+  creation_time: number;
+  end_time: number | null;
 }
 
 export interface AccountTable {
@@ -84,11 +106,11 @@ export interface TokenTable {
   expiry_time: number | null;
 }
 
-export interface Tables {
+export interface Tables extends CatalogTables {
   instance: InstanceTable;
   wait: WaitTable;
   incident: IncidentTable;
-  definition: DefinitionTable;
+  user_task: UserTaskTable;
   account: AccountTable;
   token: TokenTable;
 }

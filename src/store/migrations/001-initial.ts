@@ -1,3 +1,4 @@
+import { createCatalogTables } from './001-catalog.js';
 import type { SchemaEditor } from './schema-editor.js';
 
 export async function createInitialSchema(schema: SchemaEditor): Promise<void> {
@@ -10,7 +11,9 @@ export async function createInitialSchema(schema: SchemaEditor): Promise<void> {
   await createInstanceTable(schema);
   await createInstanceDetailTables(schema);
   await createIncidentTable(schema);
-  await createFeatureTables(schema);
+  await createUserTaskTable(schema);
+  await createCatalogTables(schema);
+  await createAccessTables(schema);
   await fixSqlitePlans(schema);
 }
 
@@ -52,6 +55,9 @@ async function createInstanceTable(schema: SchemaEditor): Promise<void> {
       wake_at: 'integer?',
       business_id: 'text?',
       tags: 'text?',
+      root_id: 'integer?',
+      parent_id: 'integer?',
+      parent_element_key: 'text?',
       chunk_count: 'integer',
       // Last, so that SQLite reads the other columns without following overflow pages.
       history: 'bytes?',
@@ -75,6 +81,8 @@ async function createInstanceTable(schema: SchemaEditor): Promise<void> {
   await schema.createIndex('instance', 'business_id', ['business_id', 'id'], {
     where: 'business_id is not null',
   });
+  await schema.createIndex('instance', 'root', ['root_id', 'id'], { where: 'root_id is not null' });
+  await schema.createIndex('instance', 'parent', ['parent_id', 'id'], { where: 'parent_id is not null' });
   await schema.createIndex('instance', 'wake', ['wake_at', 'id'], { where: 'wake_at is not null' });
 }
 
@@ -109,6 +117,13 @@ async function createInstanceDetailTables(schema: SchemaEditor): Promise<void> {
     { key: ['tenant', 'process_id', 'key'], sqliteOrder: 'key' },
   );
   await schema.createIndex('start_key', 'expiry', ['expires_at']);
+  await schema.createTable(
+    'channel_entry',
+    { id: 'text', tenant: 'text', correlation_key: 'text', expires_at: 'integer?', entry: 'text' },
+    { key: ['id'], churns: true },
+  );
+  await schema.createIndex('channel_entry', 'key', ['correlation_key', 'tenant']);
+  await schema.createIndex('channel_entry', 'expiry', ['expires_at'], { where: 'expires_at is not null' });
 }
 
 async function createIncidentTable(schema: SchemaEditor): Promise<void> {
@@ -118,6 +133,7 @@ async function createIncidentTable(schema: SchemaEditor): Promise<void> {
       key: 'text',
       tenant: 'text',
       instance_id: 'integer',
+      root_id: 'integer',
       process_id: 'text',
       definition_key: 'integer',
       element_id: 'text',
@@ -131,28 +147,44 @@ async function createIncidentTable(schema: SchemaEditor): Promise<void> {
     { key: ['key'] },
   );
   await schema.createIndex('incident', 'instance', ['instance_id']);
+  await schema.createIndex('incident', 'root', ['root_id']);
   await schema.createIndex('incident', 'active', ['tenant', 'key'], { where: 'resolution_time is null' });
 }
 
-async function createFeatureTables(schema: SchemaEditor): Promise<void> {
+async function createUserTaskTable(schema: SchemaEditor): Promise<void> {
   await schema.createTable(
-    'definition',
+    'user_task',
     {
-      key: 'integer',
+      key: 'text',
       tenant: 'text',
+      instance_id: 'integer',
+      root_id: 'integer',
       process_id: 'text',
-      version: 'integer',
+      definition_key: 'integer',
+      element_id: 'text',
+      element_key: 'text',
       name: 'text?',
-      version_tag: 'text?',
-      deployment_key: 'integer',
-      deploy_time: 'integer',
-      resource_name: 'text',
-      checksum: 'text',
-      source: 'text',
+      state: 'text',
+      assignee: 'text?',
+      candidate_groups: 'text',
+      candidate_users: 'text',
+      due_time: 'integer?',
+      follow_up_time: 'integer?',
+      priority: 'integer',
+      form_key: 'integer?',
+      external_form: 'text?',
+      tags: 'text?',
+      creation_time: 'integer',
+      end_time: 'integer?',
     },
     { key: ['key'] },
   );
-  await schema.createIndex('definition', 'version', ['tenant', 'process_id', 'version'], { unique: true });
+  await schema.createIndex('user_task', 'instance', ['instance_id']);
+  await schema.createIndex('user_task', 'state', ['state', 'tenant', 'key']);
+  await schema.createIndex('user_task', 'assignee', ['assignee', 'state'], { where: 'assignee is not null' });
+}
+
+async function createAccessTables(schema: SchemaEditor): Promise<void> {
   await schema.createTable(
     'account',
     { username: 'text', tenant: 'text', password_hash: 'text', creation_time: 'integer' },
@@ -189,6 +221,8 @@ async function fixSqlitePlans(schema: SchemaEditor): Promise<void> {
        ('instance', 'instance_state', '20000 10000 1'),
        ('instance', 'instance_incident', '1000 1000 1'),
        ('instance', 'instance_business_id', '1000000 2 1'),
+       ('instance', 'instance_root', '1000000 5 1'),
+       ('instance', 'instance_parent', '1000000 5 1'),
        ('instance', 'instance_wake', '10000 2 1')`,
   );
   await schema.runOn('sqlite', 'analyze sqlite_schema');

@@ -1,8 +1,8 @@
 // What a client and a node say to each other. Over a WebSocket, a text frame is a list of messages in the
 // typed JSON encoding; an embedded engine passes the same messages as they are.
 import type { ErrorCode } from './errors.js';
-import type { ActivatedJob, StartedInstance } from './resources.js';
-import type { Variables } from './values.js';
+import type { ActivatedJob, JobDecision, StartedInstance } from './resources.js';
+import type { Value, Variables } from './values.js';
 
 export const PROTOCOL_VERSION = 1;
 
@@ -51,7 +51,8 @@ export interface Subscription {
 /** Each request has an id, which its answer repeats. A subscription is known by the id that made it. */
 export type ClientMessage =
   | [kind: 'hello', id: number, hello: Hello]
-  | [kind: 'call', id: number, operation: string, input: unknown]
+  /** The client has the answer to every call whose id is below `answeredBelow`. */
+  | [kind: 'call', id: number, operation: string, input: unknown, answeredBelow?: number]
   | [kind: 'start', id: number, fields: StartFields]
   | [kind: 'await', id: number, key: string, options: WaitOptions]
   /** Ends the wait with this id, and gets no answer. */

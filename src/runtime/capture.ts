@@ -1,21 +1,16 @@
 // Turns a partition's memory into a checkpoint.
-import { ByteWriter, type Incident, type Instance, Job, nextDueAt, writeSnapshot } from '../engine/index.js';
-import {
-  type Checkpoint,
-  type IncidentTable,
-  INSTANCE_STATES,
-  type InstanceTable,
-  type InstanceWrite,
-} from '../store/index.js';
+import { ByteWriter, writeSnapshot } from '../engine/index.js';
+import { encode } from '../protocol/index.js';
+import type { ChannelEntry, Checkpoint, InstanceWrite } from '../store/index.js';
 import { Journal, PARTITION_OWNER } from './journal.js';
 import { NOTE_CODEC } from './notes.js';
 import type { Partition } from './partition.js';
 import type { Resident } from './resident.js';
 import { CHUNK_COST } from './restore.js';
+import { addListedRows, type ListedRows, rowOf, waitsOf } from './rows.js';
 
 /** Below this cost, folding the history is as quick as reading a snapshot. */
 const SNAPSHOT_COST_MIN = 32 * 1024;
-const NO_WAITS: InstanceWrite['waits'] = [];
 
 export interface Capture {
   readonly partition: Partition;
@@ -23,56 +18,18 @@ export interface Capture {
   readonly written: readonly Resident[];
 }
 
-function rowOf(instance: Instance): InstanceTable {
-  const { definition } = instance.root;
-  const active = instance.state === 'ACTIVE';
-  const wakeAt = active ? nextDueAt(instance) : Infinity;
-  return {
-    id: instance.id,
-    tenant: definition.tenant,
-    process_id: definition.process.id,
-    definition_key: definition.key,
-    state: INSTANCE_STATES.indexOf(instance.state),
-    has_incident: instance.incidentCount > 0 ? 1 : 0,
-    start_time: instance.startTime,
-    end_time: active ? null : instance.time,
-    wake_at: wakeAt === Infinity ? null : wakeAt,
-    business_id: instance.businessId ?? null,
-    tags: instance.tags ? JSON.stringify(instance.tags) : null,
-  };
-}
-
-function waitsOf(instance: Instance): InstanceWrite['waits'] {
-  if (instance.state !== 'ACTIVE') return NO_WAITS;
-  const types = new Set<string>();
-  const holders = new Set<string>();
-  for (const item of instance.items.values()) {
-    if (!(item instanceof Job)) continue;
-    if (item.state === 'ready') types.add(item.type);
-    else if (item.state === 'leased' && item.holder !== '') holders.add(item.holder);
+function takeEntryChanges({
+  entryChanges,
+}: Partition): Pick<Checkpoint, 'channelEntries' | 'droppedChannelEntries'> {
+  const channelEntries: ChannelEntry[] = [];
+  const droppedChannelEntries: string[] = [];
+  for (const { tenant, correlationKey, id, entry } of entryChanges.values()) {
+    const expiresAt = entry?.kind === 'message' ? entry.expiresAt : null;
+    if (entry) channelEntries.push({ tenant, correlationKey, id, expiresAt, entry: encode(entry) });
+    else droppedChannelEntries.push(id);
   }
-  return [
-    ...[...types].map((name) => ({ kind: 'job' as const, name })),
-    ...[...holders].map((name) => ({ kind: 'lease' as const, name })),
-  ];
-}
-
-function incidentRowOf(instance: Instance, incident: Incident): IncidentTable {
-  const { token, jobId } = incident;
-  return {
-    key: instance.keyOf(incident.id),
-    tenant: token.definition.tenant,
-    instance_id: instance.id,
-    process_id: token.definition.process.id,
-    definition_key: token.definition.key,
-    element_id: token.element.id,
-    element_key: instance.keyOf(token.id),
-    job_key: jobId === undefined ? null : instance.keyOf(jobId),
-    error_type: incident.errorType,
-    message: incident.message,
-    creation_time: incident.creationTime,
-    resolution_time: incident.resolutionTime ?? null,
-  };
+  entryChanges.clear();
+  return { channelEntries, droppedChannelEntries };
 }
 
 /** Waiting until the history since the last snapshot outweighs it keeps the cost per event constant. */
@@ -100,7 +57,7 @@ export function capture(partition: Partition, carryAfter: number): Capture {
   const histories = new ByteWriter(old.writer.length);
   const written: Resident[] = [];
   const instances: InstanceWrite[] = [];
-  const incidents: IncidentTable[] = [];
+  const listed: ListedRows = { incidents: [], userTasks: [], calledProcesses: [] };
   const keyBlocks: Checkpoint['keyBlocks'][number][] = [];
   for (const resident of unwritten) {
     const { instance, records } = resident;
@@ -125,11 +82,8 @@ export function capture(partition: Partition, carryAfter: number): Capture {
       snapshot: snapshotIfDue(resident),
       waits: waitsOf(instance),
     });
-    if (resident.changedIncidents) {
-      for (const incident of new Set(resident.changedIncidents))
-        incidents.push(incidentRowOf(instance, incident));
-      resident.changedIncidents = undefined;
-    }
+    if (resident.changed) addListedRows(listed, instance, resident.changed);
+    resident.changed = undefined;
     for (const block of instance.blocks?.slice(resident.storedBlockCount) ?? []) {
       keyBlocks.push({ block, instanceId: instance.id });
       resident.storedBlockCount++;

@@ -1,16 +1,23 @@
 // What a runtime is handed, and what outlives it when it is replaced after a failure.
-import type { DefinitionLookup } from '../engine/index.js';
+import type { Resources } from '../engine/index.js';
+import type { Definition, EventStart } from '../model/index.js';
 import type { Logger } from '../protocol/index.js';
 import type { Store } from '../store/index.js';
+import type { Clock } from './clock.js';
 
-export interface Definitions extends DefinitionLookup {
+export interface Definitions extends Resources {
   /** Makes these available to `get`. */
   load(keys: readonly number[]): Promise<void>;
-}
-
-export interface Clock {
-  /** Epoch milliseconds. */
-  now(): number;
+  latest(tenant: string, processId: string): Definition | undefined;
+  allLatest(): Iterable<Definition>;
+  /** Of the latest versions. */
+  eventStarts(
+    tenant: string,
+    kind: 'message' | 'signal',
+    name: string,
+  ): readonly { readonly definition: Definition; readonly start: EventStart }[];
+  /** The listener is called when the latest versions have changed. Gives a function that removes it. */
+  onChange(listener: () => void): () => void;
 }
 
 export const DEFAULT_SETTINGS = {
@@ -29,7 +36,7 @@ export const DEFAULT_SETTINGS = {
   /** Ready jobs of one type that has workers. */
   backlogMax: 10_000,
   residentCountMax: 100_000,
-  /** Replies that wait for a commit, for a load, or for the look-up of an idempotency key. */
+  /** Replies that wait for a commit, for a load, or for the look-up of an idempotency key, and undelivered letters. */
   queueLengthMax: 50_000,
   /** Events since the last checkpoint. At four times this, every other command is refused too. */
   unwrittenBytesMax: 64 * 1024 * 1024,

@@ -1,14 +1,7 @@
-import {
-  type DefinitionLookup,
-  type Event,
-  EVENT_CODEC,
-  type Host,
-  type Refusal,
-  Run,
-} from '../engine/index.js';
+import { type Event, EVENT_CODEC, type Host, type Refusal, Run } from '../engine/index.js';
 import { TidemillError } from '../protocol/index.js';
 import type { Committer } from './committer.js';
-import type { Environment } from './environment.js';
+import type { Definitions, Environment } from './environment.js';
 import type { Partition } from './partition.js';
 import type { Resident } from './resident.js';
 
@@ -21,7 +14,7 @@ export interface Outcomes {
 
 /** Runs a command on an instance, and journals its events: all of them, or none if it throws. */
 export class Executor implements Host {
-  readonly definitions: DefinitionLookup;
+  readonly definitions: Definitions;
   private partition!: Partition;
 
   constructor(

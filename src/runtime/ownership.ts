@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Logger, messageOf, TidemillError } from '../protocol/index.js';
 import type { Store } from '../store/index.js';
+import { Clock, type TimeSource } from './clock.js';
 import {
-  type Clock,
   Counters,
   DEFAULT_SETTINGS,
   type Definitions,
@@ -23,7 +23,7 @@ export interface OwnershipOptions {
   readonly definitions: Definitions;
   readonly logger: Logger;
   readonly settings?: { [Name in keyof RuntimeSettings]?: number | undefined };
-  readonly clock?: Clock;
+  readonly clock?: TimeSource;
   /** Awaited after each claim and before recovery, since another node may have written meanwhile. */
   readonly onClaim?: () => Promise<void>;
 }
@@ -32,6 +32,7 @@ export interface OwnershipOptions {
 export class Ownership {
   readonly counters = new Counters();
   readonly settings: RuntimeSettings;
+  readonly clock: Clock;
   /** Why the node is not serving. */
   reason = 'the node is starting';
   /** Resolves when the node first serves. While another node's lease holds, this one stands by. */
@@ -46,6 +47,7 @@ export class Ownership {
   constructor(private readonly options: OwnershipOptions) {
     const given = Object.entries(options.settings ?? {}).filter(([, value]) => value !== undefined);
     this.settings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(given) };
+    this.clock = new Clock(options.clock);
     let onReady!: () => void;
     this.ready = new Promise((resolve) => (onReady = resolve));
     this.running = this.run(onReady);
@@ -95,8 +97,8 @@ export class Ownership {
   }
 
   private async serveOneTerm(onServing: () => void): Promise<void> {
-    const { store, definitions, logger, clock = Date, onClaim } = this.options;
-    const { settings, counters } = this;
+    const { store, definitions, logger, onClaim } = this.options;
+    const { settings, counters, clock } = this;
     let runtime: Runtime | undefined;
     let onEnd!: () => void;
     const ended = new Promise<void>((resolve) => (onEnd = resolve));

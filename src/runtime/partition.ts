@@ -1,7 +1,9 @@
+import type { Letter } from '../engine/index.js';
 import { PARTITION_COUNT_MAX } from '../protocol/index.js';
 import type { Claim, StartKey, StartKeyRow } from '../store/index.js';
+import { type Channel, channelText } from './channel.js';
 import { Journal, PARTITION_OWNER } from './journal.js';
-import { type Note, NOTE_CODEC } from './notes.js';
+import { type EntryNote, type Note, NOTE_CODEC, type ScheduleNote } from './notes.js';
 import { RequestTable } from './request-table.js';
 import type { Resident } from './resident.js';
 
@@ -13,6 +15,13 @@ const SEQUENCES_PER_MS = 16;
 
 export function startKeyText({ tenant, processId, key }: StartKey): string {
   return `${tenant}\0${processId}\0${key}`;
+}
+
+export function scheduleText({
+  definitionKey,
+  element,
+}: Pick<ScheduleNote, 'definitionKey' | 'element'>): string {
+  return `${definitionKey}/${element}`;
 }
 
 /** The memory of one partition that this node owns. */
@@ -32,6 +41,16 @@ export class Partition {
   /** Idempotency keys that the store's index does not have yet. */
   readonly startKeys = new Map<string, StartKeyRow>();
   readonly requests = new RequestTable();
+  readonly schedules = new Map<string, ScheduleNote>();
+
+  letterCount = 0;
+  /** Letters that may not have been delivered, by their number. */
+  readonly outbox = new Map<number, Letter>();
+  /** The number of the last letter from each partition. */
+  readonly received = new Map<number, number>();
+  readonly channels = new Map<string, Channel>();
+  /** Changes to channels since the last checkpoint, by entry. */
+  readonly entryChanges = new Map<string, EntryNote>();
 
   constructor(readonly claim: Claim) {}
 
@@ -46,7 +65,7 @@ export class Partition {
     this.sequence = Math.max(this.sequence, Math.floor(block / PARTITION_COUNT_MAX));
   }
 
-  /** Journals a note and applies it. The command that it belongs to has touched the partition already. */
+  /** Journals a note and applies it. The caller sees to it that the committer is told. */
   note(note: Note): void {
     const offset = this.journal.open(PARTITION_OWNER);
     NOTE_CODEC.write(this.journal.writer, note);
@@ -56,8 +75,9 @@ export class Partition {
 
   apply(note: Note): void {
     switch (note.type) {
-      case 'SequenceReached':
-        this.sequence = Math.max(this.sequence, note.sequence);
+      case 'CountersReached':
+        this.sequence = note.sequence;
+        this.letterCount = note.letterCount;
         break;
       case 'RequestSeen':
       case 'ClientSeen':
@@ -66,12 +86,39 @@ export class Partition {
       case 'StartKeyTaken':
         this.startKeys.set(startKeyText(note), note);
         break;
+      case 'LetterSent':
+        this.letterCount = Math.max(this.letterCount, note.sequence);
+        this.outbox.set(note.sequence, note.letter);
+        break;
+      case 'LetterReceived':
+        this.received.set(note.source, note.sequence);
+        break;
+      case 'ScheduleSet':
+        this.schedules.set(scheduleText(note), note);
+        break;
+      case 'EntryChanged':
+        this.entryChanges.set(note.id, note);
+        this.changeChannel(note);
+        break;
     }
+  }
+
+  /** During recovery the channel is not loaded yet, and gets its changes when it is. */
+  changeChannel(note: EntryNote): void {
+    const channel = this.channels.get(channelText(note));
+    if (!channel) return;
+    if (note.entry) channel.put(note.entry);
+    else channel.drop(note.id);
+    channel.changedAt = this.position + 1;
+    this.sawBlock(note.entry?.order ?? 0);
   }
 
   /** The notes that a checkpoint keeps in place of those in the journal. */
   *lastingNotes(): Generator<Note> {
-    yield { type: 'SequenceReached', sequence: this.sequence };
+    yield { type: 'CountersReached', sequence: this.sequence, letterCount: this.letterCount };
+    for (const [sequence, letter] of this.outbox) yield { type: 'LetterSent', sequence, letter };
+    for (const [source, sequence] of this.received) yield { type: 'LetterReceived', source, sequence };
+    yield* this.schedules.values();
     yield* this.requests.compact(Date.now());
   }
 }

@@ -1,4 +1,5 @@
 import type { Claim } from '../store/index.js';
+import { loadChannels } from './channel-store.js';
 import type { Environment } from './environment.js';
 import { PARTITION_OWNER, recordsOf } from './journal.js';
 import { NOTE_CODEC } from './notes.js';
@@ -21,6 +22,10 @@ export async function recoverPartition(environment: Environment, claim: Claim): 
       else if (!histories.get(owner)?.push(events)) histories.set(owner, [events]);
     }
   }
+
+  await loadChannels(environment.store, partition, partition.entryChanges.values());
+  for (const note of partition.entryChanges.values()) partition.changeChannel(note);
+  for (const channel of partition.channels.values()) channel.changedAt = partition.position;
 
   const ids = [...histories.keys()];
   for (let from = 0; from < ids.length; from += LOAD_BATCH_SIZE) {

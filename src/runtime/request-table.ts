@@ -1,33 +1,33 @@
 import { REQUEST_MEMORY_MS } from '../protocol/index.js';
-import type { FirstStart, Note, RequestId } from './notes.js';
+import type { FirstOutcome, Note, RequestId } from './notes.js';
 
 /** Past this many clients on one partition, those silent for longest are forgotten early. */
 export const CLIENTS_MAX = 10_000;
 
 interface Client {
   answeredBelow: number;
-  /** Undefined until the next checkpoint, which spares each start a look at the clock. */
+  /** Undefined until the next checkpoint, which spares each request a look at the clock. */
   seenAt: number | undefined;
-  readonly starts: Map<number, FirstStart>;
+  readonly outcomes: Map<number, FirstOutcome>;
 }
 
-/** The starts whose answers their clients may not have. It holds only what is in flight, so it needs no index. */
+/** The requests whose answers their clients may not have. It holds only what is in flight, so it needs no index. */
 export class RequestTable {
   private readonly clients = new Map<string, Client>();
 
   /** `stale` is a copy that arrived after its client had the answer. */
-  find({ client, sequence }: RequestId): FirstStart | 'stale' | undefined {
+  find({ client, sequence }: RequestId): FirstOutcome | 'stale' | undefined {
     const known = this.clients.get(client);
-    return known && (sequence < known.answeredBelow ? 'stale' : known.starts.get(sequence));
+    return known && (sequence < known.answeredBelow ? 'stale' : known.outcomes.get(sequence));
   }
 
   apply(note: Extract<Note, { client: string }>): void {
     let client = this.clients.get(note.client);
     if (!client)
-      this.clients.set(note.client, (client = { answeredBelow: 0, seenAt: undefined, starts: new Map() }));
+      this.clients.set(note.client, (client = { answeredBelow: 0, seenAt: undefined, outcomes: new Map() }));
     client.answeredBelow = Math.max(client.answeredBelow, note.answeredBelow);
     client.seenAt = note.type === 'ClientSeen' ? note.seenAt : undefined;
-    if (note.type === 'RequestSeen') client.starts.set(note.sequence, note);
+    if (note.type === 'RequestSeen') client.outcomes.set(note.sequence, note);
   }
 
   /** Forgets what is no longer needed, and gives the notes that rebuild the rest. */
@@ -39,10 +39,10 @@ export class RequestTable {
         this.clients.delete(client);
         continue;
       }
-      const { answeredBelow, starts } = known;
-      for (const [sequence, { instanceId, definitionKey }] of starts) {
-        if (sequence < answeredBelow) starts.delete(sequence);
-        else yield { type: 'RequestSeen', client, sequence, answeredBelow, instanceId, definitionKey };
+      const { answeredBelow, outcomes } = known;
+      for (const [sequence, { block, detail }] of outcomes) {
+        if (sequence < answeredBelow) outcomes.delete(sequence);
+        else yield { type: 'RequestSeen', client, sequence, answeredBelow, block, detail };
       }
       yield { type: 'ClientSeen', client, answeredBelow, seenAt };
     }

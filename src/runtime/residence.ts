@@ -1,6 +1,7 @@
 import type { Event } from '../engine/index.js';
 import { partitionOf, TidemillError } from '../protocol/index.js';
 import type { StoredInstance } from '../store/index.js';
+import { passivateChannels } from './channel-store.js';
 import type { Environment } from './environment.js';
 import type { Partition } from './partition.js';
 import { type Reply, replied } from './reply.js';
@@ -161,6 +162,7 @@ export class Residence {
       const idle = resident.touchedAt <= idleBefore && resident.alarmAt > dueAfter;
       if (idle || resident.instance.state !== 'ACTIVE') this.evict(resident);
     }
+    for (const partition of this.partitions) passivateChannels(partition, idleBefore, clock.now());
   }
 
   evict(resident: Resident): void {
@@ -191,7 +193,7 @@ export class Residence {
     const rebuilt = await restore(this.environment, resident.partition, stored, [resident.unstoredHistory()]);
     if (this.failure) return;
     resident.instance = rebuilt.instance;
-    resident.changedIncidents = rebuilt.changedIncidents;
+    resident.changed = rebuilt.changed;
     resident.status = 'ready';
     this.add(resident);
     this.serve(id, (use) => this.use(id, use));

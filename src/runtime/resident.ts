@@ -1,4 +1,4 @@
-import { ByteWriter, type Incident, type Instance } from '../engine/index.js';
+import { ByteWriter, type Instance, type Listed } from '../engine/index.js';
 import type { Partition } from './partition.js';
 
 /** An instance in memory, and where its history is: in the store, on its way there, or in the journal. */
@@ -10,7 +10,8 @@ export class Resident {
   records: number[] = [];
   /** Whether the last checkpoint passed over it. */
   carried = false;
-  changedIncidents: Incident[] | undefined = undefined;
+  /** Incidents, user tasks and called processes whose rows are out of date. */
+  changed: Set<Listed> | undefined = undefined;
   storedBlockCount = 0;
   snapshotBytes = 0;
   /** What loading costs beyond the snapshot, in bytes. */

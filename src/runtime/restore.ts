@@ -4,8 +4,8 @@ import {
   definitionKeysOf,
   type Event,
   EVENT_CODEC,
-  Incident,
   Instance,
+  isListed,
   readSnapshot,
   restoreSnapshot,
 } from '../engine/index.js';
@@ -50,7 +50,7 @@ export async function restore(
   resident.replayCost = chunks.reduce((cost, chunk) => cost + chunk.length + CHUNK_COST, 0);
   for (const event of newEvents) {
     const subject = apply(instance, event, definitions);
-    if (subject instanceof Incident) (resident.changedIncidents ??= []).push(subject);
+    if (isListed(subject)) (resident.changed ??= new Set()).add(subject);
   }
   return resident;
 }

@@ -46,6 +46,10 @@ export function checkpointBatch(checkpoints: readonly Checkpoint[], spare: Spare
     droppedWaits: [],
     wait: [],
     incident: checkpoints.flatMap((checkpoint) => checkpoint.incidents),
+    calledProcess: checkpoints.flatMap((checkpoint) => checkpoint.calledProcesses.map((row) => ({ row }))),
+    userTask: checkpoints.flatMap((checkpoint) => checkpoint.userTasks),
+    channelEntry: checkpoints.flatMap((checkpoint) => checkpoint.channelEntries),
+    droppedChannelEntry: checkpoints.flatMap((checkpoint) => checkpoint.droppedChannelEntries),
     startKey: checkpoints.flatMap((checkpoint) => checkpoint.startKeys),
     keyBlock: checkpoints.flatMap((checkpoint) => checkpoint.keyBlocks),
   };

@@ -1,7 +1,7 @@
 // Every statement of the commit path, described once. The packer and both databases' SQL follow from this,
 // so a new column is one line here and one in a migration. The SQLite thread loads this file: import types only.
-import type { Checkpoint, InstanceWrite, JournalEntry, StartKeyRow } from './store.js';
-import type { IncidentTable, InstanceTable, WaitTable } from './tables.js';
+import type { ChannelEntry, Checkpoint, InstanceWrite, JournalEntry, StartKeyRow } from './store.js';
+import type { IncidentTable, InstanceTable, UserTaskTable, WaitTable } from './tables.js';
 
 export type Column<Row> =
   | { readonly type: 'integer'; readonly read: (row: Row) => number | null }
@@ -30,7 +30,7 @@ const integer = <Row>(read: (row: Row) => number | null): Column<Row> => ({ type
 const text = <Row>(read: (row: Row) => string | null): Column<Row> => ({ type: 'text', read });
 const bytes = <Row>(read: (row: Row) => Uint8Array | null): Column<Row> => ({ type: 'bytes', read });
 
-const INSTANCE_COLUMNS: Record<keyof InstanceTable | 'chunk_count' | 'history', Column<InstanceWrite>> = {
+const ROW_COLUMNS: Record<keyof InstanceTable, Column<{ readonly row: InstanceTable }>> = {
   id: integer(({ row }) => row.id),
   tenant: text(({ row }) => row.tenant),
   process_id: text(({ row }) => row.process_id),
@@ -42,6 +42,13 @@ const INSTANCE_COLUMNS: Record<keyof InstanceTable | 'chunk_count' | 'history', 
   wake_at: integer(({ row }) => row.wake_at),
   business_id: text(({ row }) => row.business_id),
   tags: text(({ row }) => row.tags),
+  root_id: integer(({ row }) => row.root_id),
+  parent_id: integer(({ row }) => row.parent_id),
+  parent_element_key: text(({ row }) => row.parent_element_key),
+};
+
+const INSTANCE_COLUMNS: Record<keyof InstanceTable | 'chunk_count' | 'history', Column<InstanceWrite>> = {
+  ...ROW_COLUMNS,
   chunk_count: integer((write) => write.chunk + 1),
   history: bytes((write) => (isInline(write) ? write.history : null)),
 };
@@ -60,6 +67,7 @@ const INCIDENT_COLUMNS: Record<keyof IncidentTable, Column<IncidentTable>> = {
   key: text((row) => row.key),
   tenant: text((row) => row.tenant),
   instance_id: integer((row) => row.instance_id),
+  root_id: integer((row) => row.root_id),
   process_id: text((row) => row.process_id),
   definition_key: integer((row) => row.definition_key),
   element_id: text((row) => row.element_id),
@@ -69,6 +77,30 @@ const INCIDENT_COLUMNS: Record<keyof IncidentTable, Column<IncidentTable>> = {
   message: text((row) => row.message),
   creation_time: integer((row) => row.creation_time),
   resolution_time: integer((row) => row.resolution_time),
+};
+
+const USER_TASK_COLUMNS: Record<keyof UserTaskTable, Column<UserTaskTable>> = {
+  key: text((row) => row.key),
+  tenant: text((row) => row.tenant),
+  instance_id: integer((row) => row.instance_id),
+  root_id: integer((row) => row.root_id),
+  process_id: text((row) => row.process_id),
+  definition_key: integer((row) => row.definition_key),
+  element_id: text((row) => row.element_id),
+  element_key: text((row) => row.element_key),
+  name: text((row) => row.name),
+  state: text((row) => row.state),
+  assignee: text((row) => row.assignee),
+  candidate_groups: text((row) => row.candidate_groups),
+  candidate_users: text((row) => row.candidate_users),
+  due_time: integer((row) => row.due_time),
+  follow_up_time: integer((row) => row.follow_up_time),
+  priority: integer((row) => row.priority),
+  form_key: integer((row) => row.form_key),
+  external_form: text((row) => row.external_form),
+  tags: text((row) => row.tags),
+  creation_time: integer((row) => row.creation_time),
+  end_time: integer((row) => row.end_time),
 };
 
 /** What each write takes as a row. */
@@ -84,6 +116,10 @@ export interface BulkRows {
   droppedWaits: InstanceWrite;
   wait: WaitTable;
   incident: IncidentTable;
+  calledProcess: { readonly row: InstanceTable };
+  userTask: UserTaskTable;
+  channelEntry: ChannelEntry;
+  droppedChannelEntry: string;
   startKey: StartKeyRow;
   keyBlock: Checkpoint['keyBlocks'][number];
 }
@@ -166,6 +202,26 @@ export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Nam
     conflict: { key: ['name', 'kind', 'tenant', 'instance_id'] },
   },
   incident: { table: 'incident', action: 'insert', columns: INCIDENT_COLUMNS, conflict: { key: ['key'] } },
+  calledProcess: {
+    table: 'instance',
+    action: 'insert',
+    columns: { ...ROW_COLUMNS, chunk_count: integer(() => 0) },
+    conflict: { key: ['id'], update: INSTANCE_COLUMNS_THAT_CHANGE },
+  },
+  userTask: { table: 'user_task', action: 'insert', columns: USER_TASK_COLUMNS, conflict: { key: ['key'] } },
+  channelEntry: {
+    table: 'channel_entry',
+    action: 'insert',
+    columns: {
+      id: text((row) => row.id),
+      tenant: text((row) => row.tenant),
+      correlation_key: text((row) => row.correlationKey),
+      expires_at: integer((row) => row.expiresAt),
+      entry: text((row) => row.entry),
+    },
+    conflict: { key: ['id'] },
+  },
+  droppedChannelEntry: { table: 'channel_entry', action: 'delete', columns: { id: text((id) => id) } },
   startKey: {
     table: 'start_key',
     action: 'insert',

@@ -1,5 +1,13 @@
 // The runtime's reads. Each is one statement, so it sees the store as one commit left it.
-import type { RecoveredPartition, StartKey, StartKeyRow, StoredInstance, Wake } from './store.js';
+import type {
+  ChannelEntry,
+  ChannelName,
+  RecoveredPartition,
+  StartKey,
+  StartKeyRow,
+  StoredInstance,
+  Wake,
+} from './store.js';
 import type { WaitTable } from './tables.js';
 
 /** Runs a statement, prepared once, whose parameters are `$1`, `$2` and so on. */
@@ -67,7 +75,7 @@ export async function loadInstances(
        select i.id, i.chunk_count, s.chunk as snapshot_chunk, s.state as snapshot,
          case when s.chunk is null then i.history end as history
        from instance i ${dialect.probe('snapshot', 's', 's.instance_id = i.id and $2 = 0')}
-       where i.id ${dialect.inIdList}
+       where i.id ${dialect.inIdList} and i.chunk_count > 0
      )
      select id, -1 as chunk, chunk_count, history, snapshot from found
      union all
@@ -119,6 +127,24 @@ export async function findStartKeys(
     found[place] = { tenant, processId, key, ...row };
   }
   return found;
+}
+
+export async function loadChannels(
+  query: Query,
+  dialect: LoadDialect,
+  names: readonly ChannelName[],
+): Promise<ChannelEntry[]> {
+  if (names.length === 0) return [];
+  const isAsked = 'c.correlation_key = asked.key and c.tenant = asked.tenant';
+  // As above, the limit only keeps the filter out of the join.
+  return query<ChannelEntry>(
+    `select * from (
+       select c.id, c.tenant, c.correlation_key as "correlationKey", c.expires_at as "expiresAt", c.entry
+       from (${dialect.startKeyList}) asked ${dialect.probe('channel_entry', 'c', isAsked)}
+       limit 1000000000
+     ) answer where id is not null`,
+    [JSON.stringify(names.map(({ tenant, correlationKey }) => [tenant, '', correlationKey]))],
+  );
 }
 
 export async function findWaiting(

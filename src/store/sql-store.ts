@@ -8,6 +8,8 @@ import * as loads from './loads.js';
 import { Mutex } from './mutex.js';
 import { SpareBuffer } from './spare-buffer.js';
 import {
+  type ChannelEntry,
+  type ChannelName,
   type Checkpoint,
   type Claim,
   FencedError,
@@ -101,8 +103,12 @@ export class SqlStore implements Store {
     return this.#call(({ load, loadDialect }) => loads.findStartKeys(load, loadDialect, keys));
   }
 
-  purgeStartKeys(now: number, limit: number): Promise<number> {
-    return this.#call((backend) => backend.purgeStartKeys(now, limit));
+  loadChannels(names: readonly ChannelName[]): Promise<ChannelEntry[]> {
+    return this.#call(({ load, loadDialect }) => loads.loadChannels(load, loadDialect, names));
+  }
+
+  purgeExpired(now: number, limit: number): Promise<number> {
+    return this.#call((backend) => backend.purgeExpired(now, limit));
   }
 
   findWaiting(wait: Omit<WaitTable, 'instance_id'>, afterId: number, limit: number): Promise<number[]> {

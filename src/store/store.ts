@@ -1,6 +1,6 @@
 import type { Kysely } from 'kysely';
 import type { Logger } from '../protocol/index.js';
-import type { IncidentTable, InstanceTable, Tables, WaitTable } from './tables.js';
+import type { IncidentTable, InstanceTable, Tables, UserTaskTable, WaitTable } from './tables.js';
 
 export interface StoreOptions {
   /** A folder for SQLite. Give this or `databaseUrl`. */
@@ -55,6 +55,20 @@ export interface StartKeyRow extends StartKey {
   readonly expiresAt: number;
 }
 
+/** The messages, subscriptions and locks of one correlation key. */
+export interface ChannelName {
+  readonly tenant: string;
+  readonly correlationKey: string;
+}
+
+export interface ChannelEntry extends ChannelName {
+  /** Unique across channels. */
+  readonly id: string;
+  readonly expiresAt: number | null;
+  /** Opaque to the store. */
+  readonly entry: string;
+}
+
 export interface Checkpoint extends Claim {
   /** Journal entries up to here are removed. */
   readonly position: number;
@@ -65,6 +79,12 @@ export interface Checkpoint extends Claim {
   readonly incidents: readonly IncidentTable[];
   /** Each replaces any row with its key, which can only be an expired one, and appears once. */
   readonly startKeys: readonly StartKeyRow[];
+  /** Like `incidents`. A called process has a row in the table of instances, and no history of its own. */
+  readonly calledProcesses: readonly InstanceTable[];
+  readonly userTasks: readonly UserTaskTable[];
+  readonly channelEntries: readonly ChannelEntry[];
+  /** Ids, none of which is among `channelEntries`. */
+  readonly droppedChannelEntries: readonly string[];
   readonly keyBlocks: readonly { readonly block: number; readonly instanceId: number }[];
 }
 
@@ -114,14 +134,16 @@ export interface Store {
   /** One transaction, which may run while later entries are appended. */
   checkpoint(checkpoints: readonly Checkpoint[]): Promise<void>;
 
-  /** Each as one checkpoint left it, in any order, leaving out unknown ids. `whole` ignores snapshots. */
+  /** Each as one checkpoint left it, in any order, leaving out unknown ids and called processes. `whole` ignores snapshots. */
   loadInstances(ids: readonly number[], options?: { whole: boolean }): Promise<StoredInstance[]>;
   /** The instance that took a further block of keys. */
   findKeyBlock(block: number): Promise<number | undefined>;
   /** In the order asked. Expired rows are returned until they are purged. */
   findStartKeys(keys: readonly StartKey[]): Promise<(StartKeyRow | undefined)[]>;
-  /** Removes at most `limit` rows that expired by `now`, and says how many. */
-  purgeStartKeys(now: number, limit: number): Promise<number>;
+  /** In any order. Expired entries are returned until they are purged. */
+  loadChannels(names: readonly ChannelName[]): Promise<ChannelEntry[]>;
+  /** Removes at most `limit` start keys and as many messages that expired by `now`, and says how many in all. */
+  purgeExpired(now: number, limit: number): Promise<number>;
   /** Ids of instances with this wait, rising from `afterId`. */
   findWaiting(wait: Omit<WaitTable, 'instance_id'>, afterId: number, limit: number): Promise<number[]>;
   /** The next instances that have a `wake_at`, due or not. */

@@ -43,8 +43,10 @@ const LOAD_DIALECT: LoadDialect = {
 };
 
 // Skips locked rows: a checkpoint is replacing them, and waiting for it could deadlock.
-const PURGE_START_KEYS = `delete from start_key where ctid = any(array(
-  select ctid from start_key where expires_at <= $1 order by expires_at limit $2 for update skip locked))`;
+const PURGES = ['start_key', 'channel_entry'].map(
+  (table) => `delete from ${table} where ctid = any(array(
+  select ctid from ${table} where expires_at <= $1 order by expires_at limit $2 for update skip locked))`,
+);
 
 export async function openPostgres(
   databaseUrl: string,
@@ -72,8 +74,12 @@ export async function openPostgres(
     release: (nodeId) => release(pools.leases, nodeId),
     append: (batch) => writeBatch(pools.appends, batch),
     checkpoint: (batch) => writeBatch(pools.checkpoints, batch),
-    purgeStartKeys: async (now, limit) =>
-      (await pools.loads.query({ text: PURGE_START_KEYS, values: [now, limit] })).rowCount ?? 0,
+    purgeExpired: async (now, limit) => {
+      let count = 0;
+      for (const text of PURGES)
+        count += (await pools.loads.query({ text, values: [now, limit] })).rowCount ?? 0;
+      return count;
+    },
     close: async () => {
       await Promise.all(Object.values(pools).map((pool) => pool.close()));
     },

@@ -116,15 +116,17 @@ class SqliteBackend implements Backend {
     return this.#longWrites.run(() => this.#write(batch));
   }
 
-  async purgeStartKeys(now: number, limit: number): Promise<number> {
-    const { numAffectedRows } = await this.#longWrites.run(() =>
-      this.#execute(
-        `delete from start_key where (tenant, process_id, key) in
-           (select tenant, process_id, key from start_key where expires_at <= ? order by expires_at limit ?)`,
-        [now, limit],
-      ),
-    );
-    return Number(numAffectedRows);
+  async purgeExpired(now: number, limit: number): Promise<number> {
+    let count = 0;
+    for (const [table, key] of Object.entries({
+      start_key: 'tenant, process_id, key',
+      channel_entry: 'id',
+    })) {
+      const sql = `delete from ${table} where (${key}) in
+        (select ${key} from ${table} where expires_at <= ? order by expires_at limit ?)`;
+      count += Number((await this.#longWrites.run(() => this.#execute(sql, [now, limit]))).numAffectedRows);
+    }
+    return count;
   }
 
   async close(): Promise<void> {

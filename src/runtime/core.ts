@@ -1,0 +1,207 @@
+import { Incident, type Item, type Refusal, type Run, UserTask } from '../engine/index.js';
+import type { Definition } from '../model/index.js';
+import { parseKey, TidemillError } from '../protocol/index.js';
+import { Alarms } from './alarms.js';
+import { Checkpointer } from './checkpointer.js';
+import { Committer } from './committer.js';
+import { Dispatcher } from './dispatcher.js';
+import { Endings } from './endings.js';
+import type { Environment } from './environment.js';
+import { Executor } from './executor.js';
+import { Messaging } from './messaging.js';
+import type { Partition } from './partition.js';
+import type { Post } from './post.js';
+import { refuse, type Reply } from './reply.js';
+import { Residence } from './residence.js';
+import type { Resident } from './resident.js';
+import { Schedules } from './schedules.js';
+import { Starter } from './starter.js';
+import { TaskWaiters } from './task-waiters.js';
+
+export interface Kind<T extends Item> {
+  readonly type: abstract new (...parameters: never[]) => T;
+  readonly name: string;
+}
+
+/** The parts of a runtime, wired together: the way of a command, and what follows from its events. */
+export class Core {
+  readonly committer: Committer;
+  readonly executor: Executor;
+  readonly residence: Residence;
+  readonly dispatcher: Dispatcher;
+  readonly alarms: Alarms;
+  readonly endings: Endings;
+  readonly taskWaiters = new TaskWaiters((reply, refusal) => this.answer(reply, refusal));
+  readonly starter: Starter;
+  readonly messaging: Messaging;
+  readonly post: Post;
+  readonly schedules: Schedules;
+  readonly checkpointer: Checkpointer;
+  draining = false;
+
+  constructor(
+    private readonly environment: Environment,
+    partitions: readonly Partition[],
+  ) {
+    const committer = (this.committer = new Committer(environment));
+    const executor = (this.executor = new Executor(environment, committer, {
+      changed: (resident, run) => this.changed(resident, run),
+      broken: (resident) => {
+        // An instance whose start threw was never added, and is simply forgotten.
+        if (resident.records.length > 0 || resident.chunkCount > 0 || resident.writing) {
+          residence.repair(resident, this.checkpointer.written);
+        }
+      },
+    }));
+    const residence = (this.residence = new Residence(environment, partitions, {
+      arrived: (resident) => {
+        if (resident.instance.watchers) this.messaging.watching.add(resident);
+        this.alarms.arrived(resident);
+        this.dispatcher.arrived(resident);
+      },
+      leaving: (resident) => {
+        if (resident.status === 'broken') this.messaging.watching.add(resident);
+        else if (this.messaging.watching.size > 0) this.messaging.watching.delete(resident);
+        this.alarms.leaving(resident);
+        this.dispatcher.leaving(resident);
+      },
+    }));
+    this.dispatcher = new Dispatcher(environment, committer, executor, residence);
+    this.alarms = new Alarms(environment, executor, residence);
+    this.endings = new Endings(committer);
+    this.starter = new Starter(
+      environment,
+      committer,
+      executor,
+      partitions,
+      (definition) => this.overload(definition),
+      (reply) => this.post.after(reply),
+    );
+    this.messaging = new Messaging(environment, committer, executor, residence, this.starter);
+    this.post = this.messaging.post;
+    this.checkpointer = new Checkpointer(environment, committer, residence, () => {
+      residence.passivate();
+      this.dispatcher.compact();
+    });
+    this.post.resend();
+    for (const resident of [...residence.all()]) residence.add(resident);
+    this.schedules = new Schedules(environment, committer, partitions, this.starter);
+  }
+
+  /** Another tenant's instance is as good as none. */
+  find(tenant: string, key: string, reply: Reply<Resident | undefined>): void {
+    this.residence.use(parseKey(key)?.block ?? -1, (error, resident) =>
+      reply(error, resident?.tenant === tenant ? resident : undefined),
+    );
+  }
+
+  /** Runs a command on the open item that has this key. `accepted` takes over the reply if it is given. */
+  command<T extends Item>(
+    tenant: string,
+    key: string,
+    kind: Kind<T>,
+    command: (run: Run, item: T) => Refusal,
+    reply: Reply<undefined>,
+    accepted?: (item: T) => void,
+  ): void {
+    this.committer.flushIfFull();
+    const { block = -1, offset = 0 } = parseKey(key) ?? {};
+    this.residence.use(block, (error, resident) => {
+      if (error) return refuse(reply, error);
+      const item =
+        resident?.tenant === tenant &&
+        resident.instance.items.get(resident.instance.idOf(block, offset) ?? -1);
+      if (!resident || !(item instanceof kind.type)) {
+        return this.answer(
+          reply,
+          new TidemillError('NOT_FOUND', `There is no active ${kind.name} ${key.slice(0, 30)}`),
+        );
+      }
+      if (this.residence.unwrittenBytes > 4 * this.environment.settings.unwrittenBytesMax) {
+        return refuse(reply, new TidemillError('RESOURCE_EXHAUSTED', 'The store is behind'));
+      }
+      const refusal = this.executor.execute(resident, (run) => command(run, item));
+      if (accepted && !refusal) accepted(item);
+      else this.answer(reply, refusal);
+    });
+  }
+
+  /** Even a refusal waits for the commit of the state that it saw. */
+  answer<T>(reply: Reply<T>, refusal: TidemillError | undefined): void {
+    if (refusal) this.committer.after((error) => refuse(reply, error ?? refusal));
+    else this.post.after(reply as Reply<unknown>);
+  }
+
+  /** Why no new work is taken now. Finishing goes first: these limits stop starts long before any other command. */
+  overload(definition?: Definition): string | undefined {
+    const { settings } = this.environment;
+    if (this.draining) return 'the node is shutting down';
+    if (this.committer.queueLength + this.post.size >= settings.queueLengthMax)
+      return 'too many commands wait for the store';
+    if (
+      this.residence.unwrittenBytes > settings.unwrittenBytesMax ||
+      this.residence.count >= settings.residentCountMax
+    ) {
+      this.checkpointer.hurry();
+      return 'checkpoints are behind';
+    }
+    const type = definition && this.dispatcher.congestedType(definition);
+    return type === undefined ? undefined : `${settings.backlogMax} jobs of type '${type}' wait for a worker`;
+  }
+
+  stop(failure: TidemillError): void {
+    this.dispatcher.pause();
+    const { alarms, schedules, committer, post, residence, starter, endings, taskWaiters, checkpointer } =
+      this;
+    for (const part of [
+      alarms,
+      schedules,
+      committer,
+      post,
+      residence,
+      starter,
+      endings,
+      taskWaiters,
+      checkpointer,
+    ])
+      part.stop(failure);
+  }
+
+  /** What a command's events ask of the runtime. */
+  private changed(resident: Resident, run: Run): void {
+    const { instance, partition } = resident;
+    const { counters, settings } = this.environment;
+    if (instance.blocks) this.residence.addBlocks(resident);
+    if (instance.watchers) this.messaging.watching.add(resident);
+    if (partition.journal.writer.length > settings.unwrittenBytesMax / 8) this.checkpointer.hurry();
+    if (run.letters) for (const letter of run.letters) this.post.send(partition, letter);
+    if (run.changed) this.listedChanged(resident, run);
+    if (instance.state === 'ACTIVE') {
+      this.alarms.set(resident, run.dueAt);
+      if (run.readyJobs) for (const job of run.readyJobs) this.dispatcher.offer(resident, job);
+    } else {
+      if (instance.state === 'COMPLETED') counters.instancesCompleted++;
+      else counters.instancesTerminated++;
+      this.alarms.clear(resident);
+      this.endings.notify(instance);
+    }
+  }
+
+  private listedChanged(resident: Resident, run: Run): void {
+    const { instance } = resident;
+    let raised: Incident | undefined;
+    for (const item of new Set(run.changed)) {
+      (resident.changed ??= new Set()).add(item);
+      if (item instanceof UserTask) this.taskWaiters.notify(run, item);
+      if (!(item instanceof Incident) || item.resolutionTime !== undefined) continue;
+      this.environment.counters.incidentsRaised++;
+      raised ??= item;
+    }
+    if (!raised) return;
+    // One line a command, which may have raised thousands.
+    const { id, errorType, token } = raised;
+    const fields = { incidentKey: instance.keyOf(id), processInstanceKey: instance.keyOf(token.process.id) };
+    this.environment.logger.warn({ ...fields, errorType, elementId: token.element.id }, 'Incident');
+    this.endings.notify(instance);
+  }
+}

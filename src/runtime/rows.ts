@@ -1,0 +1,161 @@
+// The rows by which an instance, and what is in it, can be found in the store.
+import {
+  CalledProcess,
+  calledProcessesAround,
+  Incident,
+  type Instance,
+  Job,
+  type Listed,
+  nextDueAt,
+  Subscription,
+  type Token,
+  type UserTask,
+} from '../engine/index.js';
+import { storableText } from '../protocol/index.js';
+import {
+  type IncidentTable,
+  INSTANCE_STATES,
+  type InstanceTable,
+  type InstanceWrite,
+  type UserTaskTable,
+} from '../store/index.js';
+
+const NO_WAITS: InstanceWrite['waits'] = [];
+
+export interface ListedRows {
+  readonly incidents: IncidentTable[];
+  readonly userTasks: UserTaskTable[];
+  readonly calledProcesses: InstanceTable[];
+}
+
+type Place = Pick<
+  IncidentTable,
+  'tenant' | 'instance_id' | 'root_id' | 'process_id' | 'definition_key' | 'element_id' | 'element_key'
+>;
+
+const tagsOf = ({ tags }: Instance): string | null => (tags ? JSON.stringify(tags) : null);
+
+export function rowOf(instance: Instance): InstanceTable {
+  const { definition } = instance.root;
+  const active = instance.state === 'ACTIVE';
+  const wakeAt = active ? nextDueAt(instance) : Infinity;
+  return {
+    id: instance.id,
+    tenant: definition.tenant,
+    process_id: definition.process.id,
+    definition_key: definition.key,
+    state: INSTANCE_STATES.indexOf(instance.state),
+    has_incident: instance.incidentCount > 0 ? 1 : 0,
+    start_time: instance.startTime,
+    end_time: active ? null : instance.time,
+    wake_at: wakeAt === Infinity ? null : wakeAt,
+    business_id: instance.businessId ?? null,
+    tags: tagsOf(instance),
+    root_id: null,
+    parent_id: null,
+    parent_element_key: null,
+  };
+}
+
+export function waitsOf(instance: Instance): InstanceWrite['waits'] {
+  if (instance.state !== 'ACTIVE') return NO_WAITS;
+  const names = {
+    job: new Set<string>(),
+    lease: new Set<string>(),
+    message: new Set<string>(),
+    signal: new Set<string>(),
+  };
+  for (const item of instance.items.values()) {
+    if (item instanceof Job) {
+      if (item.state === 'ready') names.job.add(item.type);
+      else if (item.state === 'leased' && item.holder !== '') names.lease.add(item.holder);
+    } else if (item instanceof Subscription && item.name !== undefined) {
+      names[item.correlationKey === undefined ? 'signal' : 'message'].add(item.name);
+    }
+  }
+  return (['job', 'lease', 'message', 'signal'] as const).flatMap((kind) =>
+    [...names[kind]].map((name) => ({ kind, name })),
+  );
+}
+
+function placeOf(instance: Instance, { id, process, definition, element }: Token): Place {
+  return {
+    tenant: definition.tenant,
+    instance_id: instance.blockOf(process.id),
+    root_id: instance.id,
+    process_id: definition.process.id,
+    definition_key: definition.key,
+    element_id: element.id,
+    element_key: instance.keyOf(id),
+  };
+}
+
+function incidentRowOf(instance: Instance, incident: Incident): IncidentTable {
+  return {
+    key: instance.keyOf(incident.id),
+    ...placeOf(instance, incident.token),
+    job_key: incident.jobId === undefined ? null : instance.keyOf(incident.jobId),
+    error_type: incident.errorType,
+    message: incident.message,
+    creation_time: incident.creationTime,
+    resolution_time: incident.resolutionTime ?? null,
+  };
+}
+
+function userTaskRowOf(instance: Instance, task: UserTask): UserTaskTable {
+  const { assignee, candidateGroups, candidateUsers, dueDate, followUpDate, priority } = task.properties;
+  const { name } = task.token.element;
+  return {
+    key: instance.keyOf(task.id),
+    ...placeOf(instance, task.token),
+    name: name === undefined ? null : storableText(name),
+    state: task.state,
+    assignee,
+    candidate_groups: JSON.stringify(candidateGroups),
+    candidate_users: JSON.stringify(candidateUsers),
+    due_time: dueDate === null ? null : Date.parse(dueDate),
+    follow_up_time: followUpDate === null ? null : Date.parse(followUpDate),
+    priority,
+    form_key: task.formKey ?? null,
+    external_form: task.externalForm === undefined ? null : storableText(task.externalForm),
+    tags: tagsOf(instance),
+    creation_time: task.creationTime,
+    end_time: task.endTime ?? null,
+  };
+}
+
+function calledRowOf(instance: Instance, called: CalledProcess): InstanceTable {
+  const { definition, state } = called;
+  return {
+    id: instance.blockOf(called.id),
+    tenant: definition.tenant,
+    process_id: definition.process.id,
+    definition_key: definition.key,
+    state: INSTANCE_STATES.indexOf(
+      state === 'completed' ? 'COMPLETED' : state === 'terminated' ? 'TERMINATED' : 'ACTIVE',
+    ),
+    has_incident: called.incidentCount > 0 ? 1 : 0,
+    start_time: called.startTime,
+    end_time: called.endTime ?? null,
+    wake_at: null,
+    business_id: instance.businessId ?? null,
+    tags: tagsOf(instance),
+    root_id: instance.id,
+    parent_id: instance.blockOf((called.parent as Token).process.id),
+    parent_element_key: instance.keyOf(called.callerId),
+  };
+}
+
+export function addListedRows(rows: ListedRows, instance: Instance, changed: ReadonlySet<Listed>): void {
+  const items = new Set(changed);
+  for (const item of items) {
+    if (item instanceof CalledProcess) {
+      rows.calledProcesses.push(calledRowOf(instance, item));
+    } else if (item instanceof Incident) {
+      rows.incidents.push(incidentRowOf(instance, item));
+      for (const called of calledProcessesAround(item.token)) items.add(called);
+    } else {
+      rows.userTasks.push(userTaskRowOf(instance, item));
+    }
+  }
+}

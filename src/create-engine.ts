@@ -18,6 +18,8 @@ export interface EngineOptions {
   backlogMax?: number;
   /** How long an idempotency key is remembered. Default seven days. */
   idempotencyKeyTtlMs?: number;
+  /** Allows `pinClock` and `resetClock`. For tests. */
+  clockControl?: boolean;
 }
 
 /** Long enough for the lease of a killed node to run out, and for a large journal to be replayed. */

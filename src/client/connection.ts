@@ -7,7 +7,9 @@ import {
   PROTOCOL_VERSION,
   type ServerMessage,
   TidemillError,
+  type Value,
 } from '../protocol/index.js';
+import { lendCopy } from './lent-copy.js';
 import type { Dial, Link } from './link.js';
 import type { Request } from './request.js';
 
@@ -36,6 +38,9 @@ export class Connection {
   down: TidemillError | undefined = new TidemillError('UNAVAILABLE', 'Not connected yet');
   private readonly client = randomBytes(9).toString('base64url');
   private readonly closing = new AbortController();
+  /** In the order in which they were first sent, which is that of their ids. Answered ones are dropped late. */
+  private readonly openCalls = new Set<number>();
+  private readonly sharedValues = new Map<number, Value>();
   private link: Link | undefined;
   private lastId = HELLO_ID;
   private mayHoldLeases: boolean;
@@ -79,6 +84,7 @@ export class Connection {
     let message: ClientMessage;
     try {
       message = request.message();
+      if (message[0] === 'call') message[4] = this.oldestOpenCall(request.id);
     } catch (error) {
       return this.fail(request, error as TidemillError);
     }
@@ -94,7 +100,7 @@ export class Connection {
     const link = await this.dial({
       message: (message) => {
         if (!attempt.live) return;
-        if (message[1] !== HELLO_ID) this.receive(message);
+        if (message[1] !== HELLO_ID || message[0] === 'share') this.receive(message);
         else greeted(message[0] === 'refused' ? new TidemillError(message[2], message[3]) : undefined);
       },
       closed: (reason) => {
@@ -134,6 +140,14 @@ export class Connection {
     for (const request of this.requests.values()) this.fail(request, this.down);
   }
 
+  private oldestOpenCall(id: number): number {
+    for (const open of this.openCalls.add(id)) {
+      if (this.requests.has(open)) return open;
+      this.openCalls.delete(open);
+    }
+    return id;
+  }
+
   private lost(error: TidemillError): void {
     if (this.closing.signal.aborted) return;
     this.down = error;
@@ -162,7 +176,12 @@ export class Connection {
   }
 
   private receive(message: ServerMessage): void {
+    if (message[0] === 'job' && message[3]) {
+      for (const [name, slot] of message[3])
+        lendCopy(message[2].variables, name, this.sharedValues.get(slot) ?? null);
+    }
     if (message[0] === 'job' || message[0] === 'started') return this.listener.pushed(message);
+    if (message[0] === 'share') return void this.sharedValues.set(message[1], message[2]);
     const request = this.requests.get(message[1]);
     if (message[0] === 'ok') {
       this.requests.delete(message[1]);

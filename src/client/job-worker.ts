@@ -13,6 +13,7 @@ import {
 } from '../protocol/index.js';
 import { BpmnError } from './bpmn-error.js';
 import type { Connection } from './connection.js';
+import { JobResult } from './job-result.js';
 import type { JobHandler, Worker, WorkOptions } from './mill.js';
 import { Call, Request } from './request.js';
 
@@ -149,7 +150,18 @@ export class JobWorker implements Worker {
 
   private async run(turn: Turn, job: ActivatedJob): Promise<void> {
     try {
-      turn.result = ['complete', 0, turn.key, turn.attempt, toVariables(await this.handler(job))];
+      const result = await this.handler(job);
+      turn.result =
+        result instanceof JobResult
+          ? [
+              'complete',
+              0,
+              turn.key,
+              turn.attempt,
+              toVariables(result.variables),
+              toVariables(result.decision),
+            ]
+          : ['complete', 0, turn.key, turn.attempt, toVariables(result)];
     } catch (error) {
       turn.result = error instanceof BpmnError ? this.businessError(turn, error) : this.failure(turn, error);
     }

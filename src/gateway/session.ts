@@ -12,7 +12,8 @@ import {
 } from '../protocol/index.js';
 import type { Consumer, Reply, Runtime, StartRequest } from '../runtime/index.js';
 import * as check from './checks.js';
-import { type Principal, runOperation, type Services } from './operations/index.js';
+import { parseJobDecision, type Principal, runOperation, type Services } from './operations/index.js';
+import { SharedValues } from './shared-values.js';
 
 export const SUBSCRIPTIONS_MAX = 1000;
 const CREDIT_MAX = LIMITS.concurrencyMax;
@@ -40,6 +41,7 @@ export class Session {
   private callCount = 0;
   private readonly consumers = new Map<number, Consumer>();
   private readonly waits = new Map<number, () => void>();
+  private readonly sharedValues = new SharedValues((slot, value) => this.send(['share', slot, value]));
   private stopListening: (() => void) | undefined;
 
   constructor(
@@ -135,6 +137,7 @@ export class Session {
           check.checkText(message[2], 'A key'),
           this.variables(message[4]),
           this.replyTo(id),
+          message[5] && parseJobDecision(message[5]),
         );
       case 'credit':
         return this.credit(id, check.checkInteger(message[2], 'credit', 1, CREDIT_MAX));
@@ -176,17 +179,23 @@ export class Session {
         return consumer ? runtime.unsubscribe(consumer, this.replyTo(id)) : this.send(['ok', id]);
       }
       case 'call':
-        return this.call(id, check.checkText(message[2], 'An operation'), message[3]);
+        return this.call(id, check.checkText(message[2], 'An operation'), message[3], message[4]);
       default:
         throw check.invalid('The kind of message is unknown');
     }
   }
 
-  private call(id: number, name: string, input: unknown): void {
+  private call(id: number, name: string, input: unknown, answeredBelow = 0): void {
     if (this.callCount >= CALLS_MAX)
       throw new TidemillError('RESOURCE_EXHAUSTED', `${CALLS_MAX} calls are open already`);
+    // Calls are numbered apart from starts.
+    const requestId = {
+      client: `${this.client as string}#`,
+      sequence: check.checkInteger(id, 'id', 0),
+      answeredBelow: check.checkInteger(answeredBelow, 'answeredBelow', 0),
+    };
     this.callCount++;
-    void runOperation(this.services, this.principal, name, input)
+    void runOperation(this.services, this.principal, name, input, requestId)
       .then(
         (result) => this.send(['ok', id, result]),
         (error: unknown) => this.refuse(id, error),
@@ -256,9 +265,9 @@ export class Session {
       timeoutMs: check.checkDelay(fields.timeoutMs, 'timeoutMs', 1),
       fetchVariables: check.checkTexts(fields.fetchVariables, 'fetchVariables'),
       credit: check.checkInteger(fields.credit, 'concurrency', 0, CREDIT_MAX),
-      deliver: (job) => {
+      deliver: (job, oneOfMany) => {
         this.jobsInHand++;
-        this.send(['job', id, job]);
+        this.send(oneOfMany ? ['job', id, job, this.sharedValues.extract(job.variables)] : ['job', id, job]);
       },
     };
     this.jobsInHand += check.checkInteger(fields.inHand, 'inHand', 0, CREDIT_MAX);

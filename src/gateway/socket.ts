@@ -23,7 +23,8 @@ export function serveSocket(sessions: Sessions, principal: Principal, socket: We
     },
     ([kind, id]) => {
       // A job that fits no frame is left to its time-out.
-      if (kind !== 'job')
+      if (kind === 'share') session.close('A value is too large to send');
+      else if (kind !== 'job')
         frames.send(['refused', id, 'PAYLOAD_TOO_LARGE', 'The answer is too large to send']);
     },
   );

@@ -4,6 +4,7 @@ const STATUS_OF_CODE = {
   FORBIDDEN: 403,
   NOT_FOUND: 404,
   INVALID_STATE: 409,
+  ALREADY_EXISTS: 409,
   PAYLOAD_TOO_LARGE: 413,
   INTERNAL: 500,
   /** Refused because of load. Nothing changed, so it is always safe to try again. */

@@ -62,7 +62,7 @@ export type ClientMessage =
   | [kind: 'unsubscribe', id: number, subscription: number]
   /** Makes room for more jobs in the subscription with this id, and gets no answer. */
   | [kind: 'credit', id: number, count: number]
-  | [kind: 'complete', id: number, key: string, attempt: number, variables: Variables]
+  | [kind: 'complete', id: number, key: string, attempt: number, variables: Variables, decision?: JobDecision]
   | [
       kind: 'fail',
       id: number,
@@ -87,4 +87,6 @@ export type ServerMessage =
   | [kind: 'ok', id: number, result?: unknown]
   | [kind: 'refused', id: number, code: ErrorCode, message: string]
   | [kind: 'started', id: number, instance: StartedInstance]
-  | [kind: 'job', subscription: number, job: ActivatedJob];
+  /** Keeps a large value in a slot, so that the jobs of a loop need not each carry it. */
+  | [kind: 'share', slot: number, value: Value]
+  | [kind: 'job', subscription: number, job: ActivatedJob, shared?: [variable: string, slot: number][]];

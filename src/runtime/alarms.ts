@@ -60,6 +60,18 @@ export class Alarms {
     if (alarmAt <= this.cursor.wakeAt) this.cursor = { wakeAt: alarmAt, id: 0 };
   }
 
+  /** Of the instances in memory. It is a lower bound. */
+  get nextDueAt(): number {
+    return this.heap.first?.alarmAt ?? Infinity;
+  }
+
+  get isBehind(): boolean {
+    return (
+      !this.stopped &&
+      (this.loading || Math.min(this.nextDueAt, this.storedAt) <= this.environment.clock.now())
+    );
+  }
+
   stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
@@ -74,10 +86,11 @@ export class Alarms {
     this.timer = setTimeout(() => this.ring(), delayMs);
   }
 
-  private ring(): void {
+  ring(): void {
     const { clock, settings, fail } = this.environment;
     const now = clock.now();
     this.timerAt = Infinity;
+    clearTimeout(this.timer);
     if (this.residence.unwrittenBytes > settings.unwrittenBytesMax)
       return this.sleepUntil(now + OVERLOAD_PAUSE_MS);
     for (let count = 0; count < FIRE_BATCH_SIZE; count++) {

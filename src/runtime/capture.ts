@@ -97,9 +97,10 @@ export function capture(partition: Partition, carryAfter: number): Capture {
     position,
     state: journal.seal(),
     instances,
-    incidents,
     startKeys,
     keyBlocks,
+    ...listed,
+    ...takeEntryChanges(partition),
   };
   return { partition, checkpoint, written };
 }

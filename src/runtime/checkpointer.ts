@@ -99,7 +99,7 @@ export class Checkpointer {
     const captures: Capture[] = [];
     for (let size = 0; size < SLICE_INSTANCES && behind.length > 0;) {
       const partition = behind.shift() as Partition;
-      size += partition.unwritten.length;
+      size += partition.unwritten.length + partition.entryChanges.size;
       this.committer.seal(partition);
       captures.push(capture(partition, carryAfter));
     }
@@ -130,10 +130,7 @@ export class Checkpointer {
     if (performance.now() < this.purgeAt) return;
     const { store, clock, settings } = this.environment;
     const until = performance.now() + settings.checkpointIntervalMs / 4;
-    while (
-      !this.failure &&
-      (await store.purgeStartKeys(clock.now(), PURGE_BATCH_SIZE)) === PURGE_BATCH_SIZE
-    ) {
+    while (!this.failure && (await store.purgeExpired(clock.now(), PURGE_BATCH_SIZE)) >= PURGE_BATCH_SIZE) {
       if (performance.now() > until) return;
     }
     this.purgeAt = performance.now() + PURGE_GAP_MS;

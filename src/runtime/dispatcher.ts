@@ -10,6 +10,7 @@ import type { Residence } from './residence.js';
 import type { Resident } from './resident.js';
 
 const REFILL_BATCH_SIZE = 500;
+const MANY_ITERATIONS = 50;
 const REFILL_PAUSE_MS = 20;
 /** A job type counts as having workers for this long after the last one left. */
 const SERVED_MS = 5000;
@@ -136,7 +137,7 @@ export class Dispatcher {
     const activated = describeJob(resident.instance, job, consumer.fetchVariables);
     // Commit first: a worker must never hold a job that a crash could erase.
     this.committer.after((error) => {
-      if (!error) consumer.deliver(activated);
+      if (!error) consumer.deliver(activated, isOneOfMany(job));
     });
   }
 
@@ -168,6 +169,12 @@ export class Dispatcher {
       queue.spill(storedAfter);
     }
   }
+}
+
+function isOneOfMany({ token }: Job): boolean {
+  for (let scope = token.parent; scope; scope = scope.parent)
+    if ((scope.loop?.count ?? 0) > MANY_ITERATIONS) return true;
+  return false;
 }
 
 function isServed({ consumers, servedAt }: JobQueue): boolean {

@@ -9,8 +9,11 @@ export interface Consumer extends Lease {
   readonly fetchVariables: readonly string[] | undefined;
   /** How many more jobs it will take. */
   credit: number;
-  /** Called once the lease is on disk. The job's values are shared with the instance. */
-  deliver(job: ActivatedJob): void;
+  /**
+   * Called once the lease is on disk. The job's values are shared with the instance.
+   * `oneOfMany` says that it is part of a large loop, whose other jobs will see the same values.
+   */
+  deliver(job: ActivatedJob, oneOfMany: boolean): void;
 }
 
 export interface ReadyJob {

@@ -1,11 +1,12 @@
 import { Instance, type Start, startInstance } from '../engine/index.js';
 import type { Definition } from '../model/index.js';
 import { formatKey, type StartedInstance, TidemillError } from '../protocol/index.js';
-import type { StartKey } from '../store/index.js';
+import type { StartKey, StartKeyRow } from '../store/index.js';
 import type { Committer } from './committer.js';
 import type { Environment } from './environment.js';
 import type { Executor } from './executor.js';
-import type { FirstStart, RequestId } from './notes.js';
+import { hashText } from './hash.js';
+import type { RequestId } from './notes.js';
 import { type Partition, startKeyText } from './partition.js';
 import { refuse, type Reply } from './reply.js';
 import { Resident } from './resident.js';
@@ -23,15 +24,6 @@ interface Pending {
   readonly partition: Partition;
   readonly request: StartRequest;
   readonly reply: Reply<StartedInstance>;
-}
-
-/** FNV-1a. It decides where stored keys live, so it must never change. */
-export function hashText(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  // The low bits of FNV depend only on the low bits of each character.
-  return (hash ^ (hash >>> 15)) >>> 0;
 }
 
 function startKeyOf({ definition }: StartRequest, key: string): StartKey {
@@ -67,6 +59,8 @@ export class Starter {
     private readonly partitions: readonly Partition[],
     /** Gives the reason why a process cannot take another instance now, if there is one. */
     private readonly overload: (definition: Definition) => string | undefined,
+    /** Like the committer's `after`, but also waits for the letters that the start has sent. */
+    private readonly afterLetters: (reply: Reply<undefined>) => void,
   ) {}
 
   start(request: StartRequest, reply: Reply<StartedInstance>): void {
@@ -93,6 +87,17 @@ export class Starter {
     setImmediate(() => void this.lookUpAll().catch(this.environment.fail));
   }
 
+  /** Gives the new instance's key. The event has been accepted already, so overload does not stop this. */
+  startByEvent(partition: Partition, start: Start): string | undefined {
+    const instance = this.begin(partition, start);
+    if (instance instanceof Instance) return instance.key;
+    this.environment.logger.error(
+      { processId: start.definition.process.id, reason: instance.message },
+      'A start event failed',
+    );
+    return undefined;
+  }
+
   stop(failure: TidemillError): void {
     const all = [...this.lookups.values()].flat();
     this.lookups.clear();
@@ -115,14 +120,14 @@ export class Starter {
     const keyed = keyText === undefined ? undefined : partition.startKeys.get(keyText);
     if (sent === 'stale')
       refuse(reply, new TidemillError('INVALID_STATE', 'This start has been answered already'));
-    else if (sent) this.answer(sent, false, reply);
+    else if (sent) this.answer({ instanceId: sent.block, definitionKey: sent.detail }, false, reply);
     else if (keyed && keyed.expiresAt > this.environment.clock.now()) this.answer(keyed, true, reply);
     else return false;
     return true;
   }
 
   private answer(
-    { instanceId, definitionKey }: FirstStart,
+    { instanceId, definitionKey }: Pick<StartKeyRow, 'instanceId' | 'definitionKey'>,
     duplicate: boolean,
     reply: Reply<StartedInstance>,
   ): void {
@@ -138,28 +143,41 @@ export class Starter {
       );
   }
 
-  private create({ partition, request, reply }: Pending): void {
-    const { definition, idempotencyKey, requestId } = request;
-    const { counters, clock, settings } = this.environment;
+  private begin(partition: Partition, start: Start): Instance | TidemillError {
     const instance = new Instance(partition.takeBlock());
     const resident = new Resident(partition, instance);
-    const refusal = this.executor.execute(resident, (run) => startInstance(run, request));
-    if (refusal) return refuse(reply, refusal);
+    const refusal = this.executor.execute(resident, (run) => startInstance(run, start));
+    if (refusal) return refusal;
     partition.residents.set(instance.id, resident);
-    counters.instancesStarted++;
+    this.environment.counters.instancesStarted++;
+    return instance;
+  }
+
+  private create({ partition, request, reply }: Pending): void {
+    const { definition, idempotencyKey, requestId } = request;
+    const { clock, settings } = this.environment;
+    const instance = this.begin(partition, request);
+    if (instance instanceof TidemillError) return refuse(reply, instance);
 
     const instanceId = instance.id;
     const definitionKey = definition.key;
     if (requestId) {
       const { client, sequence, answeredBelow } = requestId;
-      partition.note({ type: 'RequestSeen', client, sequence, answeredBelow, instanceId, definitionKey });
+      partition.note({
+        type: 'RequestSeen',
+        client,
+        sequence,
+        answeredBelow,
+        block: instanceId,
+        detail: definitionKey,
+      });
     }
     if (idempotencyKey !== undefined) {
       const { tenant, processId, key } = startKeyOf(request, idempotencyKey);
       const expiresAt = clock.now() + settings.idempotencyKeyTtlMs;
       partition.note({ type: 'StartKeyTaken', tenant, processId, key, instanceId, definitionKey, expiresAt });
     }
-    this.committer.after((error) => reply(error, started(instance.key, definition, false)));
+    this.afterLetters((error) => reply(error, started(instance.key, definition, false)));
   }
 
   private async lookUpAll(): Promise<void> {

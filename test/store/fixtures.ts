@@ -39,7 +39,16 @@ export function entry(claim: Claim, position: number, records = bytes(`entry ${p
 }
 
 export function checkpoint(claim: Claim, parts: Partial<Checkpoint> = {}): Checkpoint {
-  const empty = { instances: [], incidents: [], startKeys: [], keyBlocks: [] };
+  const empty = {
+    instances: [],
+    incidents: [],
+    startKeys: [],
+    keyBlocks: [],
+    calledProcesses: [],
+    userTasks: [],
+    channelEntries: [],
+    droppedChannelEntries: [],
+  };
   return { ...claim, position: 0, state: bytes('state'), ...empty, ...parts };
 }
 
@@ -60,6 +69,9 @@ export function instance(
       wake_at: null,
       business_id: null,
       tags: null,
+      root_id: null,
+      parent_id: null,
+      parent_element_key: null,
       ...row,
     },
     chunk: 0,
@@ -80,6 +92,7 @@ export function incident(key: string, parts: Partial<IncidentTable> = {}): Incid
     element_id: 'charge',
     element_key: '100000000000000002',
     job_key: null,
+    root_id: 1,
     error_type: 'JOB_NO_RETRIES',
     message: 'declined',
     creation_time: 1_700_000_000_000,

@@ -228,7 +228,7 @@ describe('rows beside instances', () => {
     const { store, first } = await openWriter();
     const startKeys = [10, 20, 30, 31].map((expiresAt) => startKey(`k${expiresAt}`, { expiresAt }));
     await store.checkpoint([checkpoint(first, { startKeys })]);
-    expect([await store.purgeStartKeys(30, 2), await store.purgeStartKeys(30, 2)]).toEqual([2, 1]);
+    expect([await store.purgeExpired(30, 2), await store.purgeExpired(30, 2)]).toEqual([2, 1]);
     expect(await store.findStartKeys(startKeys)).toEqual([undefined, undefined, undefined, startKeys[3]]);
   });
 });

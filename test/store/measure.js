@@ -38,7 +38,15 @@ function checkpoints(round) {
       const sequence = second * INSTANCES_PER_PARTITION + offset;
       return finished(1e14 + sequence * 256 + claim.partition, 1.8e12 + Math.floor(sequence * 1.25));
     });
-    const none = { incidents: [], startKeys: [], keyBlocks: [] };
+    const none = {
+      incidents: [],
+      startKeys: [],
+      keyBlocks: [],
+      calledProcesses: [],
+      userTasks: [],
+      channelEntries: [],
+      droppedChannelEntries: [],
+    };
     return { ...claim, position: positions[claim.partition], state: noise, instances, ...none };
   });
 }
@@ -56,6 +64,9 @@ function finished(id, time) {
     wake_at: null,
     business_id: null,
     tags: null,
+    root_id: null,
+    parent_id: null,
+    parent_element_key: null,
   };
   return { row, chunk: 0, history, snapshot: undefined, waits: [] };
 }

@@ -81,7 +81,7 @@ describe('transactions', () => {
     const stalled = store.transaction(async (db) => {
       await db.insertInto('account').values(account('ann')).execute();
       // On SQLite this waits for the writer, and on PostgreSQL the loop waits for the session to be ended.
-      await store.purgeStartKeys(0, 1);
+      await store.purgeExpired(0, 1);
       const sessions = sql`select 1 from pg_stat_activity where datname = current_database() and state = 'idle in transaction'`;
       if (store.kind === 'postgres') {
         await expect

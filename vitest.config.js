@@ -11,7 +11,7 @@ export default defineConfig({
           ...timeouts,
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/**/*.postgres.test.ts'],
+          exclude: ['test/**/*.postgres.test.ts', 'test/**/*.package.test.ts'],
           env: { TEST_STORE: 'sqlite' },
         },
       },
@@ -24,6 +24,8 @@ export default defineConfig({
           globalSetup: ['test/support/postgres-setup.ts'],
         },
       },
+      // After the others, which it would starve of processor time.
+      { test: { name: 'package', include: ['test/**/*.package.test.ts'], sequence: { groupOrder: 1 } } },
     ],
   },
 });

@@ -1,0 +1,67 @@
+// The package as its users get it. Each install may have to compile SQLite, so this is not part of `npm test`.
+import { execFile } from 'node:child_process';
+import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { tasks } from '../support/bpmn.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const PROGRAM = `
+import { createEngine } from 'tidemill';
+import { connect } from 'tidemill/client';
+import 'tidemill/testing';
+const mill = await createEngine({ data: './data' });
+await mill.deploy(['p.bpmn']);
+mill.work<{ n: number }>('a', (job) => ({ twice: job.variables.n * 2 }));
+const { variables } = await mill.run('p', { n: 21 });
+await mill.close();
+console.log(variables.twice, typeof connect);
+`;
+
+// Without npm's own variables, which would point a nested npm at this repository.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_local|package|lifecycle)/.test(name)));
+const run = async (cwd, command, ...parameters) => (await promisify(execFile)(command, parameters, { cwd, env })).stdout.trim();
+
+let folder;
+beforeAll(async () => {
+  folder = await mkdtemp(join(tmpdir(), 'tidemill-install-'));
+});
+afterAll(() => rm(folder, { recursive: true, force: true }));
+
+async function packed() {
+  await run(ROOT, 'npm', 'pack', '--ignore-scripts', '--pack-destination', folder);
+  const version = await run(ROOT, 'node', '-p', 'require("./package.json").version');
+  return join(folder, `tidemill-${version}.tgz`);
+}
+
+/** A repository of the files as they are now, committed or not. */
+async function repository() {
+  const copy = join(folder, 'repository');
+  for (const path of (await run(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard')).split('\n')) {
+    await mkdir(dirname(join(copy, path)), { recursive: true });
+    await cp(join(ROOT, path), join(copy, path));
+  }
+  await run(copy, 'git', 'init');
+  await run(copy, 'git', 'add', '.');
+  await run(copy, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Copy');
+  return `git+file://${copy}`;
+}
+
+test.concurrent.each([
+  ['a tarball', packed],
+  ['a git URL', repository],
+])('installed from %s, the library, its types and the command work', { timeout: 900_000 }, async (_name, source) => {
+  const project = await mkdtemp(join(folder, 'project-'));
+  await writeFile(join(project, 'package.json'), JSON.stringify({ type: 'module', allowScripts: { 'better-sqlite3': true } }));
+  await writeFile(join(project, 'p.bpmn'), tasks('p', 'a').content);
+  await writeFile(join(project, 'main.ts'), PROGRAM);
+  await run(project, 'npm', 'install', await source(), '@types/node@20');
+
+  await run(project, join(ROOT, 'node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', '--target', 'es2022', '--types', 'node', '--skipLibCheck', 'main.ts');
+  expect(await run(project, 'node', 'main.js')).toBe('42 function');
+  const password = await run(project, 'node_modules/.bin/tidemill', 'password', '--data', 'data', '--json');
+  expect(JSON.parse(password).username).toBe('admin');
+});

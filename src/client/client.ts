@@ -212,7 +212,7 @@ export class Client implements Mill {
 
   private listener(): Listener {
     return {
-      held: () => [...this.workers.values()].flatMap(({ turns }) => [...turns].map(({ key }) => key)),
+      held: () => [...this.workers.values()].flatMap((worker) => worker.heldKeys()),
       opened: () => this.workers.forEach((worker) => worker.subscribe()),
       pushed: (message) => {
         if (message[0] === 'started') {
@@ -231,15 +231,14 @@ export class Client implements Mill {
 
   /** Calls first, since they may need this client's workers. Later calls are served too, as handlers may make them. */
   private async drain(until: number): Promise<void> {
-    let calls = [...this.connection.requests.values()].filter(
-      (call) => call instanceof InstanceRequest || call instanceof Call,
-    );
+    let calls = this.connection.requests
+      .all()
+      .filter((call) => call instanceof InstanceRequest || call instanceof Call);
     let { jobCount } = this;
     for (let busyAt = performance.now(); calls.length > 0 && performance.now() < until;) {
       await sleep(CLOSE_POLL_MS);
-      calls = calls.filter(({ id }) => this.connection.requests.has(id));
-      const working =
-        jobCount !== this.jobCount || [...this.workers.values()].some(({ turns }) => turns.size > 0);
+      calls = calls.filter(({ id }) => this.connection.requests.get(id));
+      const working = jobCount !== this.jobCount || [...this.workers.values()].some(({ isBusy }) => isBusy);
       jobCount = this.jobCount;
       if (working || calls.some((call) => !(call instanceof InstanceRequest) || call.fields))
         busyAt = performance.now();

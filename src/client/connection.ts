@@ -11,6 +11,7 @@ import {
 } from '../protocol/index.js';
 import { lendCopy } from './lent-copy.js';
 import type { Dial, Link } from './link.js';
+import { RequestTable } from './request-table.js';
 import type { Request } from './request.js';
 
 const HELLO_ID = 0;
@@ -33,7 +34,7 @@ export interface Listener {
 
 /** A connection that mends itself. */
 export class Connection {
-  readonly requests = new Map<number, Request>();
+  readonly requests = new RequestTable();
   /** Why there is no connection, or undefined while there is one. */
   down: TidemillError | undefined = new TidemillError('UNAVAILABLE', 'Not connected yet');
   private readonly client = randomBytes(9).toString('base64url');
@@ -42,7 +43,6 @@ export class Connection {
   private readonly openCalls = new Set<number>();
   private readonly sharedValues = new Map<number, Value>();
   private link: Link | undefined;
-  private lastId = HELLO_ID;
   private mayHoldLeases: boolean;
   private expiryTimer: NodeJS.Timeout | undefined;
   private expiryAt = Infinity;
@@ -57,7 +57,7 @@ export class Connection {
   }
 
   nextId(): number {
-    return ++this.lastId;
+    return this.requests.nextId();
   }
 
   /** Sends a message that is not repeated. Without a connection it is dropped. */
@@ -69,8 +69,7 @@ export class Connection {
   /** Gives a request its id and its time-out, without sending it yet. */
   register(request: Request): void {
     if (this.closing.signal.aborted) return request.reject(this.down as TidemillError);
-    request.id = this.nextId();
-    this.requests.set(request.id, request);
+    this.requests.add(request);
     if (request.deadline < this.expiryAt) this.expireAt(request.deadline);
   }
 
@@ -122,8 +121,7 @@ export class Connection {
     }
     attempt.open = true;
     this.down = undefined;
-    for (const request of [...this.requests.values()])
-      if (!request.retryTimer && !request.queued) this.send(request);
+    for (const request of this.requests.all()) if (!request.retryTimer && !request.queued) this.send(request);
     this.listener.opened();
   }
 
@@ -137,12 +135,12 @@ export class Connection {
     this.down = new TidemillError('UNAVAILABLE', 'The client is closed');
     clearTimeout(this.expiryTimer);
     this.link?.close();
-    for (const request of this.requests.values()) this.fail(request, this.down);
+    for (const request of this.requests.all()) this.fail(request, this.down);
   }
 
   private oldestOpenCall(id: number): number {
     for (const open of this.openCalls.add(id)) {
-      if (this.requests.has(open)) return open;
+      if (this.requests.get(open)) return open;
       this.openCalls.delete(open);
     }
     return id;
@@ -184,7 +182,7 @@ export class Connection {
     if (message[0] === 'share') return void this.sharedValues.set(message[1], message[2]);
     const request = this.requests.get(message[1]);
     if (message[0] === 'ok') {
-      this.requests.delete(message[1]);
+      if (request) this.requests.delete(request);
       return request?.resolve(message[2]);
     }
     const error = new TidemillError(message[2], message[3]);
@@ -201,7 +199,7 @@ export class Connection {
   }
 
   private fail(request: Request, error: TidemillError): void {
-    this.requests.delete(request.id);
+    this.requests.delete(request);
     clearTimeout(request.retryTimer);
     request.reject(error);
   }
@@ -218,7 +216,7 @@ export class Connection {
     const now = performance.now();
     let next = Infinity;
     this.expiryAt = Infinity;
-    for (const request of this.requests.values()) {
+    for (const request of this.requests.all()) {
       if (request.deadline > now) {
         next = Math.min(next, request.deadline);
         continue;

@@ -24,12 +24,18 @@ function checkOption(value: number, name: string, min: number, max: number): num
   throw new TidemillError('INVALID_ARGUMENT', `${name} must be a whole number from ${min} to ${max}`);
 }
 
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
+}
+
 /** A job in hand, from its arrival until the node has answered its result. */
 class Turn extends Request {
   readonly key: string;
   readonly attempt: number;
   readonly retries: number;
   result: ClientMessage | undefined = undefined;
+  /** Its place among its worker's turns. */
+  index = 0;
 
   constructor(
     private readonly worker: JobWorker,
@@ -59,7 +65,7 @@ class Turn extends Request {
 /** Runs a handler on the jobs of one type. The node sends no more than it has credit for. */
 export class JobWorker implements Worker {
   readonly id: number;
-  readonly turns = new Set<Turn>();
+  private readonly turns: Turn[] = [];
   private readonly subscription: Omit<Subscription, 'credit' | 'inHand'>;
   private readonly concurrency: number;
   private readonly backoffMs: (attempt: number) => number;
@@ -96,6 +102,14 @@ export class JobWorker implements Worker {
     };
   }
 
+  get isBusy(): boolean {
+    return this.turns.length > 0;
+  }
+
+  heldKeys(): string[] {
+    return this.turns.map(({ key }) => key);
+  }
+
   subscribe(): void {
     if (this.closed) return;
     const inHand = this.runningCount;
@@ -109,14 +123,25 @@ export class JobWorker implements Worker {
 
   take(job: ActivatedJob): void {
     const turn = new Turn(this, job);
-    this.turns.add(turn);
+    turn.index = this.turns.push(turn) - 1;
     this.runningCount++;
-    void this.run(turn, job);
+    // Without `await`, which would cost a handler that returns at once two promises and a turn of the queue.
+    try {
+      const result = this.handler(job);
+      if (!isThenable(result)) return this.succeed(turn, result);
+      Promise.resolve(result).then(
+        (value) => this.succeed(turn, value),
+        (error: unknown) => this.fail(turn, error),
+      );
+    } catch (error) {
+      this.fail(turn, error);
+    }
   }
 
   finished(turn: Turn): void {
-    this.turns.delete(turn);
-    if (this.turns.size === 0) this.onIdle?.();
+    const last = this.turns.pop() as Turn;
+    if (last !== turn) this.turns[(last.index = turn.index)] = last;
+    if (!this.isBusy) this.onIdle?.();
   }
 
   refused(turn: Turn, error: TidemillError): void {
@@ -144,30 +169,32 @@ export class JobWorker implements Worker {
         );
       });
     }
-    if (this.turns.size > 0) await new Promise<void>((resolve) => (this.onIdle = resolve));
+    if (this.isBusy) await new Promise<void>((resolve) => (this.onIdle = resolve));
     this.onClosed();
   }
 
-  private async run(turn: Turn, job: ActivatedJob): Promise<void> {
+  private succeed(turn: Turn, result: unknown): void {
+    const { key, attempt } = turn;
     try {
-      const result = await this.handler(job);
       turn.result =
         result instanceof JobResult
-          ? [
-              'complete',
-              0,
-              turn.key,
-              turn.attempt,
-              toVariables(result.variables),
-              toVariables(result.decision),
-            ]
-          : ['complete', 0, turn.key, turn.attempt, toVariables(result)];
+          ? ['complete', 0, key, attempt, toVariables(result.variables), toVariables(result.decision)]
+          : ['complete', 0, key, attempt, toVariables(result)];
     } catch (error) {
-      turn.result = error instanceof BpmnError ? this.businessError(turn, error) : this.failure(turn, error);
+      turn.result = this.failure(turn, error);
     }
+    this.report(turn);
+  }
+
+  private fail(turn: Turn, error: unknown): void {
+    turn.result = error instanceof BpmnError ? this.businessError(turn, error) : this.failure(turn, error);
+    this.report(turn);
+  }
+
+  private report(turn: Turn): void {
     this.connection.ask(turn);
     this.runningCount--;
-    if (this.unsentCredit++ === 0) queueMicrotask(this.sendCredit);
+    if (this.unsentCredit++ === 0) void Promise.resolve().then(this.sendCredit);
   }
 
   private readonly sendCredit = (): void => {

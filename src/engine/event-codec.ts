@@ -73,6 +73,14 @@ interface Layout {
   readonly type: string;
   readonly code: number;
   readonly fields: readonly string[];
+  readonly writeFields: (writer: ByteWriter, event: unknown, bytesMax: number) => void;
+}
+
+/** Code of its own for each layout reads fields by name. One loop for all would look each of them up. */
+function compileWriter(fields: readonly string[]): Layout['writeFields'] {
+  const body = fields.map((name) => `writer.field(event.${name}, bytesMax);`).join('');
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the names come from a table in the source
+  return new Function('writer', 'event', 'bytesMax', body) as Layout['writeFields'];
 }
 
 export class EventCodec<E extends { type: string }> {
@@ -87,7 +95,7 @@ export class EventCodec<E extends { type: string }> {
       layouts as unknown as Record<string, [number, ...string[]]>,
     )) {
       if (this.byCode.has(code)) throw new Error(`Event code ${code} is used twice`);
-      const layout = { type, code, fields };
+      const layout = { type, code, fields, writeFields: compileWriter(fields) };
       this.byType.set(type, layout);
       this.byCode.set(code, layout);
     }
@@ -95,12 +103,12 @@ export class EventCodec<E extends { type: string }> {
 
   /** Writes the whole event, or nothing if it throws. */
   write(writer: ByteWriter, event: E): void {
-    const { code, fields } = this.byType.get(event.type) as Layout;
+    const { code, writeFields } = this.byType.get(event.type) as Layout;
     const start = writer.length;
     writer.reserve(1);
     writer.bytes[writer.length++] = code;
     try {
-      for (const name of fields) writer.field(event[name as keyof E], this.fieldBytesMax);
+      writeFields(writer, event, this.fieldBytesMax);
     } catch (error) {
       writer.length = start;
       throw error;

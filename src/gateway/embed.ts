@@ -1,5 +1,5 @@
 import { createClient, type Dial, type Mill } from '../client/index.js';
-import { copyValue, type Logger, type ServerMessage } from '../protocol/index.js';
+import { copyMembers, copyValue, type Logger, type ServerMessage } from '../protocol/index.js';
 import type { Principal } from './operations/index.js';
 import type { Sessions } from './sessions.js';
 
@@ -11,7 +11,7 @@ export interface EmbedOptions {
 
 /** The engine's values are shared and must never change, so user code gets copies. */
 function copied(message: ServerMessage): ServerMessage {
-  if (message[0] === 'job') message[2].variables = copyValue(message[2].variables);
+  if (message[0] === 'job') copyMembers(message[2].variables);
   else if (message[0] === 'ok' && message.length > 2) message[2] = copyValue(message[2]);
   return message;
 }

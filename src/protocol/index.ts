@@ -13,6 +13,7 @@ export type * from './operations.js';
 export type * from './resources.js';
 export type * from './search.js';
 export {
+  copyMembers,
   copyValue,
   isVariables,
   setProperty,

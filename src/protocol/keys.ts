@@ -5,7 +5,7 @@ export const KEYS_PER_BLOCK = 1000;
 export const PARTITION_COUNT_MAX = 256;
 
 const SUFFIXES = Array.from({ length: KEYS_PER_BLOCK }, (_, offset) => String(offset).padStart(3, '0'));
-const KEY = /^[1-9]\d{3,18}$/;
+const ZERO = '0'.charCodeAt(0);
 
 export interface KeyParts {
   readonly block: number;
@@ -19,9 +19,17 @@ export function formatKey(block: number | string, offset: number): string {
 
 /** Undefined for text that no key of an instance, or of anything in one, can be. */
 export function parseKey(key: string): KeyParts | undefined {
-  if (!KEY.test(key)) return undefined;
-  const block = Number(key.slice(0, -3));
-  return Number.isSafeInteger(block) ? { block, offset: Number(key.slice(-3)) } : undefined;
+  const { length } = key;
+  if (length < 4 || length > 19 || key.charCodeAt(0) === ZERO) return undefined;
+  let block = 0;
+  let offset = 0;
+  for (let index = 0; index < length; index++) {
+    const digit = key.charCodeAt(index) - ZERO;
+    if (digit < 0 || digit > 9) return undefined;
+    if (index < length - 3) block = block * 10 + digit;
+    else offset = offset * 10 + digit;
+  }
+  return block <= Number.MAX_SAFE_INTEGER ? { block, offset } : undefined;
 }
 
 export function partitionOf(block: number): number {

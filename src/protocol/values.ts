@@ -152,10 +152,14 @@ export function copyValue<T>(value: T): T {
   if (value instanceof Uint8Array) return new Uint8Array(value) as T;
   if (value instanceof Date) return new Date(value) as T;
   if (!isVariables(value)) return value;
-  const copy: Record<string, unknown> = { ...value };
-  for (const name in copy) {
-    const item = copy[name];
-    if (typeof item === 'object') copy[name] = copyValue(item);
+  return copyMembers({ ...value });
+}
+
+/** Replaces the members of an object by deep copies. */
+export function copyMembers<T extends object>(object: T): T {
+  for (const name in object) {
+    const item = object[name];
+    if (typeof item === 'object') object[name] = copyValue(item);
   }
-  return copy as T;
+  return object;
 }

@@ -7,6 +7,9 @@ import { type Reply, replied } from './reply.js';
 /** An idle store gets a batch at this size, so that it writes while the engine works on the rest. */
 const EARLY_BATCH_REPLIES = 1024;
 
+/** Handlers get their turn after this many replies, while the instances are still in the processor's cache. */
+const RELEASE_SLICE = 32;
+
 /** Group commit. While one batch is in flight the next gathers, and nothing leaves before its batch is on disk. */
 export class Committer {
   /** The monotonic time of the last commit: close enough for telling idle instances, and free to read. */
@@ -15,6 +18,7 @@ export class Committer {
   private entries: JournalEntry[] = [];
   private waiting: Reply<undefined>[] = [];
   private inFlight: Reply<undefined>[] | undefined;
+  private releasing: Promise<void> | undefined;
   private scheduled = false;
   private failure: TidemillError | undefined;
 
@@ -113,7 +117,16 @@ export class Committer {
     this.inFlight = undefined;
     // The next batch goes first, so that the store writes it while these replies are handled.
     this.flush();
-    this.release(replies, undefined);
+    this.releasing = this.releaseInSlices(replies);
+  }
+
+  private async releaseInSlices(replies: Reply<undefined>[]): Promise<void> {
+    // A batch with nothing to write finishes at once, and must not overtake the one before it.
+    await this.releasing;
+    // Reversed, so that a reply can be dropped as soon as it has been made.
+    for (replies.reverse(); replies.length > 0; await Promise.resolve()) {
+      this.release(replies.splice(-RELEASE_SLICE).reverse(), undefined);
+    }
   }
 
   private release(replies: Reply<undefined>[], failure: TidemillError | undefined): void {

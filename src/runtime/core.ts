@@ -117,7 +117,7 @@ export class Core {
           new TidemillError('NOT_FOUND', `There is no active ${kind.name} ${key.slice(0, 30)}`),
         );
       }
-      if (this.residence.unwrittenBytes > 4 * this.environment.settings.unwrittenBytesMax) {
+      if (resident.partition.journal.writer.length > this.environment.settings.unwrittenBytesMax) {
         return refuse(reply, new TidemillError('RESOURCE_EXHAUSTED', 'The store is behind'));
       }
       const refusal = this.executor.execute(resident, (run) => command(run, item));

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeJob, Job, leaseJob } from '../engine/index.js';
+import { Job, leaseJob } from '../engine/index.js';
 import type { Definition } from '../model/index.js';
 import { TidemillError } from '../protocol/index.js';
 import type { Committer } from './committer.js';
 import type { Environment } from './environment.js';
 import type { Executor } from './executor.js';
+import { Handout } from './handout.js';
 import { type Consumer, JobQueue } from './job-queue.js';
 import type { Residence } from './residence.js';
 import type { Resident } from './resident.js';
 
 const REFILL_BATCH_SIZE = 500;
-const MANY_ITERATIONS = 50;
 const REFILL_PAUSE_MS = 20;
 /** A job type counts as having workers for this long after the last one left. */
 const SERVED_MS = 5000;
@@ -134,10 +134,10 @@ export class Dispatcher {
     if (this.executor.execute(resident, (run) => leaseJob(run, job, consumer))) return;
     queue.served(consumer);
     this.environment.counters.jobsLeased++;
-    const activated = describeJob(resident.instance, job, consumer.fetchVariables);
+    const handout = new Handout(resident, job, consumer);
     // Commit first: a worker must never hold a job that a crash could erase.
     this.committer.after((error) => {
-      if (!error) consumer.deliver(activated, isOneOfMany(job));
+      if (!error) handout.deliver();
     });
   }
 
@@ -169,12 +169,6 @@ export class Dispatcher {
       queue.spill(storedAfter);
     }
   }
-}
-
-function isOneOfMany({ token }: Job): boolean {
-  for (let scope = token.parent; scope; scope = scope.parent)
-    if ((scope.loop?.count ?? 0) > MANY_ITERATIONS) return true;
-  return false;
 }
 
 function isServed({ consumers, servedAt }: JobQueue): boolean {

@@ -38,7 +38,7 @@ export const DEFAULT_SETTINGS = {
   residentCountMax: 100_000,
   /** Replies that wait for a commit, for a load, or for the look-up of an idempotency key, and undelivered letters. */
   queueLengthMax: 50_000,
-  /** Events since the last checkpoint. At four times this, every other command is refused too. */
+  /** Events since the last checkpoint. A partition that has this much alone refuses every other command too. */
   unwrittenBytesMax: 64 * 1024 * 1024,
   /** Callers that wait for an instance's end. */
   waitersMax: 200_000,

@@ -2,6 +2,7 @@ import { type Event, EVENT_CODEC, type Host, type Refusal, Run } from '../engine
 import { TidemillError } from '../protocol/index.js';
 import type { Committer } from './committer.js';
 import type { Definitions, Environment } from './environment.js';
+import { Handout } from './handout.js';
 import type { Partition } from './partition.js';
 import type { Resident } from './resident.js';
 
@@ -26,6 +27,7 @@ export class Executor implements Host {
   }
 
   execute(resident: Resident, command: (run: Run) => Refusal): Refusal {
+    if (resident.handout) Handout.describeAll(resident);
     const { partition, instance } = resident;
     const { journal } = partition;
     const lengthBefore = journal.writer.length;

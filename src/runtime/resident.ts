@@ -1,4 +1,5 @@
 import { ByteWriter, type Instance, type Listed } from '../engine/index.js';
+import type { Handout } from './handout.js';
 import type { Partition } from './partition.js';
 
 /** An instance in memory, and where its history is: in the store, on its way there, or in the journal. */
@@ -17,6 +18,8 @@ export class Resident {
   /** What loading costs beyond the snapshot, in bytes. */
   replayCost = 0;
 
+  /** The latest leased job that has not been described. */
+  handout: Handout | undefined = undefined;
   /** By the monotonic clock, as of the last commit. */
   touchedAt = 0;
   /** No later than its earliest timer, lease end or back-off end. */

@@ -1,0 +1,50 @@
+import { describeJob, type Job } from '../engine/index.js';
+import type { ActivatedJob } from '../protocol/index.js';
+import type { Consumer } from './job-queue.js';
+import type { Resident } from './resident.js';
+
+const MANY_ITERATIONS = 50;
+
+function isOneOfMany({ token }: Job): boolean {
+  for (let scope = token.parent; scope; scope = scope.parent)
+    if ((scope.loop?.count ?? 0) > MANY_ITERATIONS) return true;
+  return false;
+}
+
+/**
+ * A leased job that waits for its commit. It must show the instance as it was leased, but is described only
+ * when it goes out or the instance is about to change: a description that outlives a commit
+ * has to be moved by the garbage collector.
+ */
+export class Handout {
+  private described: ActivatedJob | undefined = undefined;
+  private readonly earlier: Handout | undefined;
+
+  constructor(
+    private readonly resident: Resident,
+    private readonly job: Job,
+    private readonly consumer: Consumer,
+  ) {
+    this.earlier = resident.handout;
+    resident.handout = this;
+  }
+
+  /** Call before a command changes the instance. */
+  static describeAll(resident: Resident): void {
+    for (let { handout } = resident; handout; handout = handout.earlier) {
+      handout.described = describeJob(resident.instance, handout.job, handout.consumer.fetchVariables);
+    }
+    resident.handout = undefined;
+  }
+
+  deliver(): void {
+    const { resident, job, consumer } = this;
+    if (resident.handout === this && !this.earlier) resident.handout = undefined;
+    else if (!this.described) Handout.describeAll(resident);
+    // Not kept in `described`: this object is old by now, and would drag the description into the old generation.
+    consumer.deliver(
+      this.described ?? describeJob(resident.instance, job, consumer.fetchVariables),
+      isOneOfMany(job),
+    );
+  }
+}

@@ -13,7 +13,12 @@ import { freshStore } from '../support/stores.js';
 const credentials = { username: 'admin', password: 'a test password' };
 
 async function open() {
-  const server = await startServer({ ...(await freshStore()), port: 0, adminPassword: credentials.password, drainMs: 5000 });
+  const server = await startServer({
+    ...(await freshStore()),
+    port: 0,
+    adminPassword: credentials.password,
+    drainMs: 5000,
+  });
   await server.ready;
   onTestFinished(() => server.close());
   return server;
@@ -30,7 +35,10 @@ async function openRelay(url) {
   const relay = { losing: undefined, lost: 0, sockets: [] };
   const server = createServer((client) => {
     const upstream = connectTcp(Number(new URL(url).port), '127.0.0.1');
-    for (const [from, to, way] of [[client, upstream, 'requests'], [upstream, client, 'answers']]) {
+    for (const [from, to, way] of [
+      [client, upstream, 'requests'],
+      [upstream, client, 'answers'],
+    ]) {
       relay.sockets.push(from.setNoDelay());
       from.on('data', (data) => (relay.losing === way ? relay.lost++ : to.write(data)));
       from.on('error', () => {});
@@ -75,14 +83,23 @@ test('typed values cross the socket both ways', async () => {
   const mill = await connected((await open()).url);
   await mill.deploy([tasks('p', 'a')]);
   mill.work('a', (job) => ({ echo: job.variables.value }));
-  const value = { id: 2n ** 70n, rate: new Decimal('0.1000000000000000000001'), at: new Date(5), raw: Uint8Array.of(0, 255), $: 1 };
+  const value = {
+    id: 2n ** 70n,
+    rate: new Decimal('0.1000000000000000000001'),
+    at: new Date(5),
+    raw: Uint8Array.of(0, 255),
+    $: 1,
+  };
   expect((await mill.run('p', { value })).variables).toEqual({ value, echo: value });
 });
 
 test('a request too large for a frame is refused alone', async () => {
   const mill = await connected((await open()).url);
   await mill.deploy([tasks('p')]);
-  const [huge, small] = await Promise.allSettled([mill.run('p', { text: 'x'.repeat(LIMITS.requestBytesMax) }), mill.run('p')]);
+  const [huge, small] = await Promise.allSettled([
+    mill.run('p', { text: 'x'.repeat(LIMITS.requestBytesMax) }),
+    mill.run('p'),
+  ]);
   expect([huge.reason.code, small.status]).toEqual(['PAYLOAD_TOO_LARGE', 'fulfilled']);
 });
 
@@ -111,7 +128,9 @@ test('a stopping server waits for the jobs in hand', async () => {
 test('connecting says what is wrong, and never repeats the password', async () => {
   const server = await open();
   const { url } = server;
-  await expect(connect({ url, username: 'admin', password: 'wrong' })).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
+  await expect(connect({ url, username: 'admin', password: 'wrong' })).rejects.toMatchObject({
+    code: 'UNAUTHORIZED',
+  });
   await expect(connect({ url })).rejects.toThrow('Give a username');
   await expect(connect({ url: 'localhost', ...credentials })).rejects.toThrow('http://');
   await server.close();
@@ -120,12 +139,15 @@ test('connecting says what is wrong, and never repeats the password', async () =
   expect(error.message).not.toContain('hunter2');
 });
 
-test.each(['not JSON', '{}', '[5]', '[["hello",0,{"$":["Date"'])('the frame %s closes only its own socket', async (frame) => {
-  const { url } = await open();
-  const mill = await connected(url);
-  const socket = new WebSocket(`${url}/api/socket`, { auth: `admin:${credentials.password}` });
-  await once(socket, 'open');
-  socket.send(frame);
-  await once(socket, 'close');
-  expect((await mill.searchInstances()).items).toEqual([]);
-});
+test.each(['not JSON', '{}', '[5]', '[["hello",0,{"$":["Date"'])(
+  'the frame %s closes only its own socket',
+  async (frame) => {
+    const { url } = await open();
+    const mill = await connected(url);
+    const socket = new WebSocket(`${url}/api/socket`, { auth: `admin:${credentials.password}` });
+    await once(socket, 'open');
+    socket.send(frame);
+    await once(socket, 'close');
+    expect((await mill.searchInstances()).items).toEqual([]);
+  },
+);

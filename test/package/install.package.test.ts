@@ -22,8 +22,11 @@ console.log(variables.twice, typeof connect);
 `;
 
 // Without npm's own variables, which would point a nested npm at this repository.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_local|package|lifecycle)/.test(name)));
-const run = async (cwd, command, ...parameters) => (await promisify(execFile)(command, parameters, { cwd, env })).stdout.trim();
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(config_local|package|lifecycle)/.test(name)),
+);
+const run = async (cwd, command, ...parameters) =>
+  (await promisify(execFile)(command, parameters, { cwd, env })).stdout.trim();
 
 let folder;
 beforeAll(async () => {
@@ -40,7 +43,9 @@ async function packed() {
 /** A repository of the files as they are now, committed or not. */
 async function repository() {
   const copy = join(folder, 'repository');
-  for (const path of (await run(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard')).split('\n')) {
+  for (const path of (await run(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard')).split(
+    '\n',
+  )) {
     await mkdir(dirname(join(copy, path)), { recursive: true });
     await cp(join(ROOT, path), join(copy, path));
   }
@@ -53,15 +58,34 @@ async function repository() {
 test.concurrent.each([
   ['a tarball', packed],
   ['a git URL', repository],
-])('installed from %s, the library, its types and the command work', { timeout: 900_000 }, async (_name, source) => {
-  const project = await mkdtemp(join(folder, 'project-'));
-  await writeFile(join(project, 'package.json'), JSON.stringify({ type: 'module', allowScripts: { 'better-sqlite3': true } }));
-  await writeFile(join(project, 'p.bpmn'), tasks('p', 'a').content);
-  await writeFile(join(project, 'main.ts'), PROGRAM);
-  await run(project, 'npm', 'install', await source(), '@types/node@20');
+])(
+  'installed from %s, the library, its types and the command work',
+  { timeout: 900_000 },
+  async (_name, source) => {
+    const project = await mkdtemp(join(folder, 'project-'));
+    await writeFile(
+      join(project, 'package.json'),
+      JSON.stringify({ type: 'module', allowScripts: { 'better-sqlite3': true } }),
+    );
+    await writeFile(join(project, 'p.bpmn'), tasks('p', 'a').content);
+    await writeFile(join(project, 'main.ts'), PROGRAM);
+    await run(project, 'npm', 'install', await source(), '@types/node@20');
 
-  await run(project, join(ROOT, 'node_modules/.bin/tsc'), '--strict', '--module', 'nodenext', '--target', 'es2022', '--types', 'node', '--skipLibCheck', 'main.ts');
-  expect(await run(project, 'node', 'main.js')).toBe('42 function');
-  const password = await run(project, 'node_modules/.bin/tidemill', 'password', '--data', 'data', '--json');
-  expect(JSON.parse(password).username).toBe('admin');
-});
+    await run(
+      project,
+      join(ROOT, 'node_modules/.bin/tsc'),
+      '--strict',
+      '--module',
+      'nodenext',
+      '--target',
+      'es2022',
+      '--types',
+      'node',
+      '--skipLibCheck',
+      'main.ts',
+    );
+    expect(await run(project, 'node', 'main.js')).toBe('42 function');
+    const password = await run(project, 'node_modules/.bin/tidemill', 'password', '--data', 'data', '--json');
+    expect(JSON.parse(password).username).toBe('admin');
+  },
+);

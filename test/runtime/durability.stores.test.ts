@@ -4,7 +4,8 @@ import { countOf, eventually, FORGETFUL, JOURNAL_ONLY, manualWorker, openTestNod
 
 const range = (length) => [...Array(length).keys()];
 const turn = () => new Promise((resolve) => setTimeout(resolve, 50));
-const emptied = ({ ownership }) => eventually(() => expect(ownership.runtime.gauges().residentInstances).toBe(0));
+const emptied = ({ ownership }) =>
+  eventually(() => expect(ownership.runtime.gauges().residentInstances).toBe(0));
 
 /** Holds back the store's next append until the test lets it go. */
 function holdAppend(store) {
@@ -60,7 +61,8 @@ describe.each([
     mill.work('b', () => {});
     const results = await Promise.all(started.map(({ key }) => mill.result(key)));
     expect(results.map(({ variables }) => variables.twice)).toEqual(range(600).map((index) => index * 2));
-    for (const { key } of started.slice(0, 20)) expect(countOf(await mill.getHistory(key), 'JobCompleted')).toBe(2);
+    for (const { key } of started.slice(0, 20))
+      expect(countOf(await mill.getHistory(key), 'JobCompleted')).toBe(2);
     const later = await Promise.all(range(600).map(() => mill.start('p', { index: 0 })));
     expect(new Set([...started, ...later].map(({ key }) => key)).size).toBe(1200);
   });
@@ -93,7 +95,9 @@ describe.each([
 
     offsetMs = 2 * 3_600_000;
     const { mill } = await openTestNode({ where: before.where, settings, clock });
-    await eventually(async () => expect((await mill.searchInstances({ filter: { state: 'ACTIVE' } })).items).toHaveLength(1));
+    await eventually(async () =>
+      expect((await mill.searchInstances({ filter: { state: 'ACTIVE' } })).items).toHaveLength(1),
+    );
     expect(countOf(await mill.getHistory(soon[0].key), 'TimerFired')).toBe(1);
     offsetMs *= 2;
     await mill.result(late.key);
@@ -108,7 +112,9 @@ describe.each([
 
     const { mill } = await openTestNode({ where: before.where, settings });
     const { next } = manualWorker(mill, 'a');
-    expect((await mill.searchJobs({ filter: { processInstanceKey: key } })).items[0].deadline).toBe(new Date(job.deadline).toISOString());
+    expect((await mill.searchJobs({ filter: { processInstanceKey: key } })).items[0].deadline).toBe(
+      new Date(job.deadline).toISOString(),
+    );
     expect(countOf(await mill.getHistory(key), 'JobLeased')).toBe(1);
     await mill.updateJob(job.key, { timeoutMs: 1 });
     expect(await next()).toMatchObject({ key: job.key, attempt: 2 });
@@ -123,7 +129,8 @@ test.each([
 ])('when %s %s, nothing is lost or doubled', async (method, fault) => {
   const { mill, store, ownership } = await openTestNode({ settings: { checkpointIntervalMs: 5 } });
   await mill.deploy([model('p', chain(start(), task('a'), timer('pause', 'PT0.02S'), task('b'), end()))]);
-  for (const type of ['a', 'b']) mill.work(type, (job) => ({ steps: job.variables.steps + 1 }), { concurrency: 50 });
+  for (const type of ['a', 'b'])
+    mill.work(type, (job) => ({ steps: job.variables.steps + 1 }), { concurrency: 50 });
   const write = store[method].bind(store);
   let calls = 0;
   store[method] = async (batch) => {
@@ -180,7 +187,10 @@ describe('passivation', () => {
 
   test('an idempotency key expires by its own period', async () => {
     let now = Date.now();
-    const node = await openTestNode({ settings: { ...FORGETFUL, idempotencyKeyTtlMs: 1000 }, clock: { now: () => now } });
+    const node = await openTestNode({
+      settings: { ...FORGETFUL, idempotencyKeyTtlMs: 1000 },
+      clock: { now: () => now },
+    });
     await node.mill.deploy([tasks('p')]);
     const startAgain = () => node.mill.start('p', {}, { idempotencyKey: 'k' });
     await startAgain();

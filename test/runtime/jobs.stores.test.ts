@@ -116,9 +116,15 @@ describe.each([
 
   test('a result that cannot be stored fails its own job and no other', async () => {
     const { mill } = await open(model('p', chain(start(), task('a', { retries: 1 }), end())));
-    const results = { huge: { text: 'x'.repeat(LIMITS.variablesBytesMax) }, odd: { f() {} }, fine: { ok: true } };
+    const results = {
+      huge: { text: 'x'.repeat(LIMITS.variablesBytesMax) },
+      odd: { f() {} },
+      fine: { ok: true },
+    };
     mill.work('a', (job) => results[job.variables.kind]);
-    const [huge, odd, fine] = await Promise.all(Object.keys(results).map((kind) => mill.start('p', { kind })));
+    const [huge, odd, fine] = await Promise.all(
+      Object.keys(results).map((kind) => mill.start('p', { kind })),
+    );
     expect((await incidentOf(mill, huge.key)).errorMessage).toContain('larger than');
     expect((await incidentOf(mill, odd.key)).errorMessage).toContain('Variable f');
     expect(countOf(await mill.getHistory(huge.key), 'JobCompleted')).toBe(0);
@@ -147,7 +153,12 @@ describe.each([
     const stranger = client({}, 'other');
     const theirs = manualWorker(stranger, 'a');
     const { key } = await mill.start('p');
-    for (const call of [stranger.cancel(key), stranger.getInstance(key), stranger.result(key), stranger.start('p')].map((promise) => promise.catch((error) => error.code))) {
+    for (const call of [
+      stranger.cancel(key),
+      stranger.getInstance(key),
+      stranger.result(key),
+      stranger.start('p'),
+    ].map((promise) => promise.catch((error) => error.code))) {
       expect(await call).toBe('NOT_FOUND');
     }
     await manualWorker(mill, 'a').next();

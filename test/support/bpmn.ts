@@ -14,23 +14,33 @@ export const expression = (name, text) => tag(name, { 'xsi:type': 'tFormalExpres
 
 export const start = (id = 'start', ...children) => tag('startEvent', { id }, children);
 export const end = (id = 'end', ...children) => tag('endEvent', { id }, children);
-export const exclusive = (id, defaultFlow = undefined) => tag('exclusiveGateway', { id, default: defaultFlow });
+export const exclusive = (id, defaultFlow = undefined) =>
+  tag('exclusiveGateway', { id, default: defaultFlow });
 export const parallel = (id) => tag('parallelGateway', { id });
 
 export const task = (id, { type = id, retries = undefined } = {}, ...more) =>
   tag('serviceTask', { id }, extensions(tag('zeebe:taskDefinition', { type, retries }), more));
 
-export const timerDefinition = (text, form = 'timeDuration') => tag('timerEventDefinition', {}, expression(form, text));
-export const timer = (id, text, form = undefined) => tag('intermediateCatchEvent', { id }, timerDefinition(text, form));
+export const timerDefinition = (text, form = 'timeDuration') =>
+  tag('timerEventDefinition', {}, expression(form, text));
+export const timer = (id, text, form = undefined) =>
+  tag('intermediateCatchEvent', { id }, timerDefinition(text, form));
 
 /** A flow's id is `source-target`. */
 export const flow = (sourceRef, targetRef, condition = undefined, id = `${sourceRef}-${targetRef}`) =>
-  tag('sequenceFlow', { id, sourceRef, targetRef }, condition ? expression('conditionExpression', condition) : '');
+  tag(
+    'sequenceFlow',
+    { id, sourceRef, targetRef },
+    condition ? expression('conditionExpression', condition) : '',
+  );
 
 /** Joins elements, or the ids of elements written elsewhere, one after another. */
 export function chain(...parts) {
   const ids = parts.map((part) => /^<[^>]*? id="([^"]+)"/.exec(part)?.[1] ?? part);
-  return [parts.filter((part) => part.startsWith('<')), ids.slice(1).map((id, index) => flow(ids[index], id))];
+  return [
+    parts.filter((part) => part.startsWith('<')),
+    ids.slice(1).map((id, index) => flow(ids[index], id)),
+  ];
 }
 
 export const definitions = (...children) =>
@@ -49,7 +59,10 @@ export const definitions = (...children) =>
 export const processTag = (id, ...children) => tag('process', { id, isExecutable: true }, children);
 
 /** A file with one process, ready for `deploy`. */
-export const model = (id, ...children) => ({ name: `${id}.bpmn`, content: definitions(processTag(id, children)) });
+export const model = (id, ...children) => ({
+  name: `${id}.bpmn`,
+  content: definitions(processTag(id, children)),
+});
 
 /** A process of service tasks in a row, each with its id as its job type. */
 export const tasks = (id, ...types) => model(id, chain(start(), ...types.map((type) => task(type)), end()));

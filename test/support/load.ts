@@ -40,10 +40,12 @@ export async function startLoad(mill, inFlight = 100) {
     async audit() {
       running = false;
       await Promise.all(lanes);
-      expect(results).toEqual(Array.from({ length: next }, (_, index) => ({ index, a: 1, left: 1, right: 1, z: 1 })));
+      expect(results).toEqual(
+        Array.from({ length: next }, (_, index) => ({ index, a: 1, left: 1, right: 1, z: 1 })),
+      );
 
       const stored = [];
-      for (let after; ; ) {
+      for (let after; ;) {
         const { items, page } = await mill.searchInstances({ page: { limit: 1000, after } });
         if (items.length === 0) break;
         stored.push(...items.map(({ processInstanceKey, state }) => `${processInstanceKey} ${state}`));
@@ -52,7 +54,9 @@ export async function startLoad(mill, inFlight = 100) {
       expect(stored.sort()).toEqual(keys.map((key) => `${key} COMPLETED`).sort());
 
       for (let from = 0; from < keys.length; from += 500) {
-        for (const history of await Promise.all(keys.slice(from, from + 500).map((key) => mill.getHistory(key)))) {
+        for (const history of await Promise.all(
+          keys.slice(from, from + 500).map((key) => mill.getHistory(key)),
+        )) {
           expect(STEPS.map((step) => countOf(history, 'JobCompleted', step))).toEqual([1, 1, 1, 1]);
         }
       }

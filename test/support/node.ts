@@ -43,13 +43,27 @@ export async function openTestNode({ where = undefined, settings = {}, clock = u
     return close();
   };
   onTestFinished(close);
-  return { where, store, ownership, services, sessions, mill: client({ onClose: async () => {} }), client, close, crash };
+  return {
+    where,
+    store,
+    ownership,
+    services,
+    sessions,
+    mill: client({ onClose: async () => {} }),
+    client,
+    close,
+    crash,
+  };
 }
 
 /** A handler whose jobs the test takes and finishes one by one. */
 export function manualWorker(mill, type, options = {}) {
   const arrived = [];
-  const worker = mill.work(type, (job) => new Promise((complete, fail) => arrived.push({ ...job, complete, fail })), options);
+  const worker = mill.work(
+    type,
+    (job) => new Promise((complete, fail) => arrived.push({ ...job, complete, fail })),
+    options,
+  );
   const next = async () => {
     await eventually(() => {
       if (arrived.length === 0) throw new Error(`No job of type ${type} has arrived`);
@@ -60,4 +74,5 @@ export function manualWorker(mill, type, options = {}) {
 }
 
 export const countOf = (history, type, elementId = undefined) =>
-  history.filter((entry) => entry.type === type && (elementId === undefined || entry.elementId === elementId)).length;
+  history.filter((entry) => entry.type === type && (elementId === undefined || entry.elementId === elementId))
+    .length;

@@ -2,7 +2,7 @@ import type { Batch } from './batch.js';
 import type { Sessions } from './kysely.js';
 import type { LoadDialect, Query } from './loads.js';
 import type { StoreIdentity } from './migrations/migrate.js';
-import type { Store } from './store.js';
+import type { JournalEntry, Store } from './store.js';
 
 /** What differs between the databases. `SqlStore` builds a `Store` on it. */
 export interface Backend extends Pick<Store, 'kind' | 'claim' | 'renew' | 'release' | 'purgeExpired'> {
@@ -13,6 +13,8 @@ export interface Backend extends Pick<Store, 'kind' | 'claim' | 'renew' | 'relea
   readonly load: Query;
   /** Like `checkpoint`, this writes all of the batch or none. It takes over the buffer, and hands it back. */
   append(batch: Batch): Promise<ArrayBuffer>;
+  /** A quicker way for a single entry, which is what a lone instance waits for at each step. */
+  appendOne?(entry: JournalEntry): Promise<void>;
   checkpoint(batch: Batch): Promise<ArrayBuffer>;
   /** Called once, when no work is in progress. */
   close(): Promise<void>;

@@ -78,6 +78,7 @@ export class SqlStore implements Store {
   append(entries: readonly JournalEntry[]): Promise<void> {
     if (entries.length === 0) return Promise.resolve();
     return this.#call(async (backend) => {
+      if (entries.length === 1 && backend.appendOne) return backend.appendOne(entries[0] as JournalEntry);
       this.#appendBuffer.keep(await backend.append(appendBatch(entries, this.#appendBuffer)));
     });
   }

@@ -5,7 +5,7 @@ import { migrate, type StoreIdentity } from '../migrations/migrate.js';
 import { DatabaseUrl } from './database-url.js';
 import { claim, release, renew, TRANSACTION_LOCK } from './leases.js';
 import { Pool, type PoolOptions } from './pool.js';
-import { writeBatch } from './write-batch.js';
+import { appendOne, writeBatch } from './write-batch.js';
 
 const BEGIN_ALONE = `begin; select ${TRANSACTION_LOCK}`;
 
@@ -73,6 +73,7 @@ export async function openPostgres(
     renew: (nodeId, leaseMs) => renew(pools.leases, nodeId, leaseMs),
     release: (nodeId) => release(pools.leases, nodeId),
     append: (batch) => writeBatch(pools.appends, batch),
+    appendOne: (entry) => appendOne(pools.appends, entry),
     checkpoint: (batch) => writeBatch(pools.checkpoints, batch),
     purgeExpired: async (now, limit) => {
       let count = 0;

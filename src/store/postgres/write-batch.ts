@@ -8,7 +8,7 @@ import {
   conflictClause,
   type WriteName,
 } from '../bulk-writes.js';
-import { FencedError } from '../store.js';
+import { type Claim, FencedError, type JournalEntry } from '../store.js';
 import type { Pool } from './pool.js';
 
 const ARRAY_TYPES: Record<ColumnType, string> = { integer: 'int8[]', text: 'text[]', bytes: 'bytea[]' };
@@ -37,11 +37,24 @@ export async function writeBatch(pool: Pool, { claims, writes, buffer }: Batch):
   }
   const { name, text } = statementFor(writes.map((write) => write.name));
   const { rows } = await pool.query<{ holds: boolean }>({ name, text, values });
-  if (rows[0]?.holds !== true) {
-    const shown = claims.map(({ partition, epoch }) => `partition ${partition} at epoch ${epoch}`);
-    throw new FencedError(`A claim is no longer held, among: ${shown.join(', ')}`);
-  }
+  if (rows[0]?.holds !== true) throw fenced(claims);
   return buffer;
+}
+
+/** The same fence without arrays or a result row, which saves a sixth of a small append's time. */
+export async function appendOne(pool: Pool, entry: JournalEntry): Promise<void> {
+  const { rowCount } = await pool.query({
+    name: 'append_one',
+    text: `insert into journal (partition_id, position, records)
+      select id, $3, $4 from partition where id = $1 and epoch = $2 and owner is not null for share`,
+    values: [entry.partition, entry.epoch, entry.position, entry.records],
+  });
+  if (rowCount !== 1) throw fenced([entry]);
+}
+
+function fenced(claims: readonly Claim[]): FencedError {
+  const shown = claims.map(({ partition, epoch }) => `partition ${partition} at epoch ${epoch}`);
+  return new FencedError(`A claim is no longer held, among: ${shown.join(', ')}`);
 }
 
 function statementFor(names: readonly WriteName[]): { name: string; text: string } {

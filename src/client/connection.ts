@@ -88,6 +88,7 @@ export class Connection {
       return this.fail(request, error as TidemillError);
     }
     request.sendCount++;
+    request.undone = false;
     this.link?.send(message);
   }
 
@@ -189,6 +190,7 @@ export class Connection {
     if (!request) return this.listener.refused(message[1], error);
     if (!isPassing(error)) return this.fail(request, error);
     request.putOff = error;
+    request.undone = error.code === 'RESOURCE_EXHAUSTED';
     request.retryTimer = setTimeout(
       () => {
         request.retryTimer = undefined;

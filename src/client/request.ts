@@ -8,6 +8,8 @@ export abstract class Request {
   queued = false;
   /** Why the node last put it off. */
   putOff: TidemillError | undefined = undefined;
+  /** The last sending was refused for overload, so it is known to have done nothing. */
+  undone = false;
   retryTimer: NodeJS.Timeout | undefined = undefined;
   /** By the monotonic clock. */
   readonly deadline: number;
@@ -25,7 +27,10 @@ export abstract class Request {
   timedOut(down: TidemillError | undefined): TidemillError {
     const cause = down ?? this.putOff;
     const message = `No answer within ${this.timeoutMs} ms${cause ? `: ${cause.message}` : ''}`;
-    return new TidemillError(cause?.code ?? 'DEADLINE_EXCEEDED', message);
+    return new TidemillError(
+      this.undone ? 'RESOURCE_EXHAUSTED' : down ? 'UNAVAILABLE' : 'DEADLINE_EXCEEDED',
+      message,
+    );
   }
 }
 

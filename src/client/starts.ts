@@ -36,6 +36,7 @@ export class InstanceRequest extends Request {
   message(): ClientMessage {
     const { fields } = this;
     if (!fields) return ['await', this.id, this.key as string, this.wait ?? {}];
+    if (this.undone) this.starts.renumber(fields);
     if (this.timeoutMs > RESEND_MS_MAX) this.checkAge();
     fields.answeredBelow = this.starts.answeredBelow;
     return ['start', this.id, fields];
@@ -62,7 +63,8 @@ export class InstanceRequest extends Request {
   }
 
   override timedOut(down: TidemillError | undefined): TidemillError {
-    if (this.key === undefined || down || this.putOff?.code === 'RESOURCE_EXHAUSTED') return super.timedOut(down);
+    if (this.key === undefined || down || this.putOff?.code === 'RESOURCE_EXHAUSTED')
+      return super.timedOut(down);
     return new TidemillError(
       'DEADLINE_EXCEEDED',
       `Process instance ${this.key} has not ended within ${this.timeoutMs} ms, and goes on`,
@@ -70,9 +72,7 @@ export class InstanceRequest extends Request {
   }
 
   private checkAge(): void {
-    // Being put off for overload means that the node had not started it.
-    if (this.putOff?.code === 'RESOURCE_EXHAUSTED') this.sentAt = this.putOff = undefined;
-    this.sentAt ??= Date.now();
+    if (this.undone || this.sentAt === undefined) this.sentAt = Date.now();
     if (Date.now() - this.sentAt > RESEND_MS_MAX) {
       throw new TidemillError(
         'UNAVAILABLE',
@@ -102,11 +102,21 @@ export class Starts {
 
   answered(request: InstanceRequest): void {
     if (!request.fields) return;
-    if (!request.queued) this.inFlight.delete(request.fields.sequence);
+    if (!request.queued) this.forget(request.fields.sequence);
     request.fields = undefined;
+    this.admit();
+  }
+
+  /** A start that is put off for long would otherwise make the node remember every later one. */
+  renumber(fields: StartFields): void {
+    this.forget(fields.sequence);
+    this.inFlight.add((fields.sequence = this.nextSequence++));
+  }
+
+  private forget(sequence: number): void {
+    this.inFlight.delete(sequence);
     while (this.answeredBelow < this.nextSequence && !this.inFlight.has(this.answeredBelow))
       this.answeredBelow++;
-    this.admit();
   }
 
   private admit(): void {

@@ -11,6 +11,8 @@ import { addListedRows, type ListedRows, rowOf, waitsOf } from './rows.js';
 
 /** Below this cost, folding the history is as quick as reading a snapshot. */
 const SNAPSHOT_COST_MIN = 32 * 1024;
+/** The events that opened 100,000 iterations are far quicker to fold than a snapshot of them is to write. */
+const SNAPSHOT_BYTES_PER_ITEM = 200;
 
 export interface Capture {
   readonly partition: Partition;
@@ -35,7 +37,11 @@ function takeEntryChanges({
 /** Waiting until the history since the last snapshot outweighs it keeps the cost per event constant. */
 function snapshotIfDue(resident: Resident): Uint8Array | undefined {
   if (resident.instance.state !== 'ACTIVE') return undefined;
-  if (resident.replayCost < Math.max(SNAPSHOT_COST_MIN, 2 * resident.snapshotBytes)) return undefined;
+  const likelyBytes = Math.max(
+    resident.snapshotBytes,
+    resident.instance.items.size * SNAPSHOT_BYTES_PER_ITEM,
+  );
+  if (resident.replayCost < Math.max(SNAPSHOT_COST_MIN, 2 * likelyBytes)) return undefined;
   const snapshot = writeSnapshot(resident.instance);
   resident.snapshotBytes = snapshot.length;
   resident.replayCost = 0;

@@ -1,0 +1,1 @@
+export { compileDmn, type Decision, type DecisionGraph } from './compile.js';

@@ -120,8 +120,10 @@ export class TypeChecks {
     for (let depth = 0; depth < DMN_LIMITS.nestingDepthMax; depth++) {
       node = this.defined.get(text(node, 'typeRef') ?? '')?.node;
       if (!node) return;
-      if (node === start)
-        return this.reader.report('invalid', start, `the type '${name}' is defined as itself`);
+      if (node === start) {
+        this.reader.report('invalid', start, `the type '${name}' is defined as itself`);
+        return;
+      }
     }
     this.reportDepth(name, start);
   }

@@ -1,0 +1,121 @@
+// The options of the process, its activities and its gateways.
+
+/** FEEL, marked by its leading `=`. Options typed `string` take either plain text or an expression. */
+export type Expression = `=${string}`;
+
+type KeysOf<T> = T extends unknown ? keyof T : never;
+
+/** A union whose members cannot be mixed, which a plain union of object types would allow. */
+export type OneOf<T, All = T> = T extends unknown
+  ? T & { [Key in Exclude<KeysOf<All>, keyof T>]?: never }
+  : never;
+
+export interface Job {
+  type: string;
+  /** 3 by default. */
+  retries?: number | Expression;
+  headers?: Record<string, string>;
+}
+
+export type ExecutionEvent = 'start' | 'end';
+export type TaskEvent = 'creating' | 'assigning' | 'updating' | 'completing' | 'canceling';
+export type Listener<On> = On extends TaskEvent ? Job & { on: On; headers?: never } : Job & { on: On };
+
+export interface ElementOptions<On = ExecutionEvent> {
+  name?: string;
+  documentation?: string;
+  /** `zeebe:properties`: notes for tools. */
+  properties?: Record<string, string>;
+  listeners?: readonly Listener<On>[];
+}
+
+/** Text that starts with `=` is an expression. Everything else stands for itself. */
+export type Source = string | number | boolean | null;
+/** By target: a variable, or a path such as `order.total`. */
+export type Mappings = Record<string, Source>;
+
+type Scalar =
+  'integer' | 'real' | 'boolean' | 'string' | 'binary' | 'date' | 'time' | 'dateTime' | 'duration';
+export type VariableType = Scalar | `${Scalar}[]` | `${Scalar}[][]${string}`;
+export type Declarations = Record<string, VariableType | { type: VariableType; initial?: Source }>;
+
+export interface ProcessOptions extends ElementOptions {
+  versionTag?: string;
+  variables?: Declarations;
+}
+
+export interface ScopeOptions<On = ExecutionEvent> extends ElementOptions<On> {
+  inputs?: Mappings;
+  outputs?: Mappings;
+  variables?: Declarations;
+}
+
+/** Gathers `element` from each iteration or activation into the list `collection`. */
+export interface Output {
+  collection: string;
+  element: Expression;
+}
+
+export type MultiInstance = OneOf<{ collection: Expression } | { count: number | Expression }> & {
+  /** The variable that holds an iteration's item. */
+  element?: string;
+  sequential?: boolean;
+  output?: Output;
+  completionCondition?: Expression;
+};
+
+export type Loop = ({ while: Expression; max?: number } | { while?: Expression; max: number }) & {
+  testBefore?: boolean;
+};
+
+export type ActivityOptions<On = ExecutionEvent> = ScopeOptions<On> &
+  OneOf<{ multiInstance?: MultiInstance } | { loop?: Loop }>;
+
+export type Binding = 'latest' | 'deployment' | { versionTag: string };
+export type Form = OneOf<{ id: string; binding?: Binding } | { external: string } | { schema: object }>;
+
+export type JobTaskOptions = ActivityOptions & Job;
+export type ReceiveTaskOptions = ActivityOptions & { message: string; correlationKey: Expression };
+export type ScriptTaskOptions = ActivityOptions &
+  OneOf<Job | { expression: Expression; resultVariable: string }>;
+export type BusinessRuleTaskOptions = ActivityOptions &
+  OneOf<Job | { decision: string; resultVariable: string; binding?: Binding }>;
+
+export type UserTaskOptions = ActivityOptions<ExecutionEvent | TaskEvent> & {
+  assignee?: string;
+  candidateGroups?: readonly string[] | Expression;
+  candidateUsers?: readonly string[] | Expression;
+  dueDate?: string;
+  followUpDate?: string;
+  priority?: number | Expression;
+  form?: Form;
+  headers?: Record<string, string>;
+};
+
+export type CallActivityOptions = ActivityOptions & {
+  process: string;
+  binding?: Binding;
+  propagateAllParentVariables?: boolean;
+} & (
+    | { async?: false; propagateAllChildVariables?: boolean }
+    | { async: true; propagateAllChildVariables?: never; outputs?: never }
+  );
+
+export type AdHocOptions = ActivityOptions & { output?: Output; cancelRemaining?: boolean } & OneOf<
+    Job | { activeElements?: Expression; completionCondition?: Expression }
+  >;
+
+export type GatewayOptions = ElementOptions<'start'>;
+
+export type MergeOptions = GatewayOptions &
+  OneOf<
+    | { kind?: 'exclusive' | 'parallel' | 'inclusive' }
+    /** `activation` is the number of flows to wait for, or says whether enough have come. */
+    | { kind: 'complex'; activation?: number | Expression }
+  >;
+
+/** The sequence flow by which a branch leaves its gateway. */
+export interface FlowOptions {
+  id?: string;
+  name?: string;
+}

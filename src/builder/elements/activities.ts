@@ -1,0 +1,126 @@
+// From the options of each kind of activity to its attributes and extensions.
+import type * as Option from '../api/options.js';
+import type { Node } from '../draft.js';
+import { type Attributes, expressionTag, optionalTag, tag, type Tag } from '../xml.js';
+import {
+  bindingOf,
+  writeElement,
+  writeForm,
+  writeHeaders,
+  writeJob,
+  writeMappings,
+  writeVariables,
+} from './common.js';
+import { declareMessage } from './events.js';
+
+type AnyEvent = Option.ExecutionEvent | Option.TaskEvent;
+export type AnyActivityOptions = Option.ActivityOptions<AnyEvent>;
+
+function outputOf(node: Node, output: Option.Output | undefined): Attributes {
+  if (!output) return {};
+  return {
+    outputCollection: node.need('output.collection', output.collection),
+    outputElement: node.need('output.element', output.element),
+  };
+}
+
+function multiInstanceTag(node: Node, loop: Option.MultiInstance): Tag {
+  const { collection, element, output } = loop;
+  const settings = { inputCollection: collection, inputElement: element, ...outputOf(node, output) };
+  const count = collection === undefined ? node.need('multiInstance.collection', loop.count) : undefined;
+  return tag('bpmn:multiInstanceLoopCharacteristics', { isSequential: loop.sequential }, [
+    optionalTag('bpmn:extensionElements', {}, [optionalTag('zeebe:loopCharacteristics', settings)]),
+    expressionTag('bpmn:loopCardinality', count),
+    expressionTag('bpmn:completionCondition', loop.completionCondition),
+  ]);
+}
+
+function loopTag({ testBefore, max, while: condition }: Option.Loop): Tag {
+  return tag('bpmn:standardLoopCharacteristics', { testBefore, loopMaximum: max }, [
+    expressionTag('bpmn:loopCondition', condition),
+  ]);
+}
+
+export function writeScope(node: Node, options: Option.ScopeOptions<AnyEvent>): void {
+  writeElement(node, options);
+  writeMappings(node, options.inputs, options.outputs);
+  writeVariables(node, options.variables);
+}
+
+export function writeActivity(node: Node, options: AnyActivityOptions): void {
+  writeScope(node, options);
+  if (options.multiInstance) node.details.push(multiInstanceTag(node, options.multiInstance));
+  else if (options.loop) node.details.push(loopTag(options.loop));
+}
+
+export function writeReceiveTask(node: Node, options: Option.ReceiveTaskOptions): void {
+  node.attributes.messageRef = declareMessage(node, options, true);
+}
+
+export function writeScriptTask(node: Node, options: Option.ScriptTaskOptions): void {
+  if (options.expression === undefined) {
+    writeJob(node, options);
+    return;
+  }
+  const resultVariable = node.need('resultVariable', options.resultVariable);
+  node.extensions.push(tag('zeebe:script', { expression: options.expression, resultVariable }));
+}
+
+export function writeBusinessRuleTask(node: Node, options: Option.BusinessRuleTaskOptions): void {
+  if (options.decision === undefined) {
+    writeJob(node, options);
+    return;
+  }
+  node.extensions.push(
+    tag('zeebe:calledDecision', {
+      decisionId: options.decision,
+      resultVariable: node.need('resultVariable', options.resultVariable),
+      ...bindingOf(node, options.binding),
+    }),
+  );
+}
+
+/** A name that would not survive in a comma-separated list makes it a FEEL list. */
+function listOf(names: readonly string[] | string | undefined): string | undefined {
+  if (typeof names !== 'object') return names;
+  return names.some((name) => /,|^[=\s]|\s$/.test(name)) ? `=${JSON.stringify(names)}` : names.join(',');
+}
+
+export function writeUserTask(node: Node, options: Option.UserTaskOptions): void {
+  const { assignee, candidateGroups, candidateUsers, dueDate, followUpDate, priority, form } = options;
+  node.extensions.push(
+    // Camunda has embedded forms only on tasks without this marker.
+    form?.id === undefined && form?.schema ? undefined : tag('zeebe:userTask'),
+    optionalTag('zeebe:assignmentDefinition', {
+      assignee,
+      candidateGroups: listOf(candidateGroups),
+      candidateUsers: listOf(candidateUsers),
+    }),
+    optionalTag('zeebe:taskSchedule', { dueDate, followUpDate }),
+    optionalTag('zeebe:priorityDefinition', { priority }),
+  );
+  writeForm(node, form);
+  writeHeaders(node, options.headers);
+}
+
+export function writeCallActivity(node: Node, options: Option.CallActivityOptions): void {
+  node.extensions.push(
+    tag('zeebe:calledElement', {
+      processId: node.need('process', options.process),
+      ...bindingOf(node, options.binding),
+      propagateAllParentVariables: options.propagateAllParentVariables,
+      propagateAllChildVariables: options.async ? false : (options.propagateAllChildVariables ?? true),
+    }),
+    options.async ? tag('tidemill:call', { async: true }) : undefined,
+  );
+}
+
+export function writeAdHoc(node: Node, options: Option.AdHocOptions): void {
+  const settings = outputOf(node, options.output);
+  node.attributes.cancelRemainingInstances = options.cancelRemaining;
+  if (options.type === undefined) {
+    settings.activeElementsCollection = options.activeElements;
+    node.completionCondition = expressionTag('bpmn:completionCondition', options.completionCondition);
+  } else writeJob(node, options);
+  node.extensions.push(optionalTag('zeebe:adHoc', settings));
+}

@@ -55,7 +55,8 @@ export class BranchBuilder<Path> {
     const [options = {}, body] = unnest(rest);
     let branch = choice;
     readGiven(options, this.source.report, ({ id, name }) => (branch = { ...choice, id, name }));
-    return this.follow(method, new Cursor(this.scope, { source: this.source, branch }), body);
+    const tail = { source: this.source, branch, rank: this.scope.draft.nextRank() };
+    return this.follow(method, new Cursor(this.scope, tail), body);
   }
 
   private follow(method: Method, cursor: Cursor, body: Callback<Path>): this {

@@ -4,6 +4,8 @@ import { named, Node } from './draft.js';
 /** A flow that has no target yet. */
 export interface Tail {
   readonly source: Node;
+  /** Taken early by a branch: an empty one finds its target only after those that follow it. */
+  readonly rank?: number;
   /** Set on a flow that was asked for as a branch, and so must lead somewhere. */
   readonly branch?: {
     readonly id?: string | undefined;
@@ -69,9 +71,9 @@ export class Cursor {
       else if (!this.isDetached) target.report('the path that it is added to has already ended');
     }
     this.isDetached = false;
-    for (const { source, branch } of tails) {
+    for (const { source, branch, rank = this.scope.draft.nextRank() } of tails) {
       const suggest = (): string => `${source.id}_to_${typeof target === 'string' ? target : target.id}`;
-      this.scope.flows.push({ ...branch, ...named(branch?.id ?? suggest), source, target });
+      this.scope.flows.push({ ...branch, ...named(branch?.id ?? suggest), source, target, rank });
     }
   }
 

@@ -22,6 +22,8 @@ export interface Flow extends Named {
   readonly name?: string | undefined;
   readonly condition?: string | undefined;
   readonly isDefault?: boolean | undefined;
+  /** Its place in the file. A gateway tests its conditions in that order. */
+  readonly rank: number;
 }
 
 /** The process, or one of its elements. */
@@ -92,6 +94,12 @@ export class Draft {
   readonly forms: Tag[] = [];
   /** Messages, signals, errors and escalations. */
   readonly roots = new Map<string, { readonly name: Named; readonly tag: Tag }>();
+
+  private rankCount = 0;
+
+  nextRank(): number {
+    return this.rankCount++;
+  }
 
   /** Elements that mean the same message, signal, error or escalation share its declaration. */
   declare(type: string, attributes: Attributes, extensions?: Tag): Named {

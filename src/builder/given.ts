@@ -3,6 +3,9 @@ import { unwritableIn } from './xml.js';
 
 type Report = (message: string) => void;
 
+const MAY_BE_NULL = /^(inputs|outputs|form\.schema)\.|^variables\..*\.initial$/s;
+const IS_SCALAR = /^(inputs|outputs|properties|(listeners\[\d+]\.)?headers)\./;
+
 function isPlain(value: object): boolean {
   const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
@@ -14,6 +17,11 @@ function watch(value: unknown, path: string, unread: Set<string>, report: Report
     const character = unwritableIn(value);
     if (character) report(`'${path}' contains ${character}, which XML cannot hold`);
     return value;
+  }
+  if (value === null ? !MAY_BE_NULL.test(path) : typeof value === 'object' && IS_SCALAR.test(path)) {
+    report(`'${path}' cannot be ${value === null ? 'null' : 'a list or an object'}`);
+    // Nothing will be written. This only lets the reading go on to other problems.
+    return /[.[]/.test(path) ? '' : undefined;
   }
   if (typeof value === 'number' && !Number.isFinite(value)) report(`'${path}' is not a finite number`);
   if (typeof value === 'number' || typeof value === 'boolean' || value === null || value === undefined)

@@ -110,6 +110,7 @@ export abstract class PathBuilder<Body> extends ActivityBuilder<Body> {
         source,
         target,
         isAssociation: true,
+        rank: scope.draft.nextRank(),
       });
     return this;
   }

@@ -59,7 +59,8 @@ function takesNoFlow({ type, kind, attributes, link }: Node): boolean {
 }
 
 function edgesOf(scope: Node, byId: ReadonlyMap<string, Node>, report: Report): Edge[] {
-  return scope.flows.flatMap((flow): Edge[] => {
+  const flows = scope.flows.toSorted((a, b) => a.rank - b.rank);
+  return flows.flatMap((flow): Edge[] => {
     if (typeof flow.target !== 'string') return [{ ...flow, target: flow.target }];
     const target = byId.get(flow.target);
     const goto = `goto('${flow.target}')`;

@@ -1,5 +1,5 @@
 // The options of events. Each position has its own choice of triggers or results.
-import type { ElementOptions, Expression, Form, Job, Mappings, OneOf } from './options.js';
+import type { ElementOptions, ExecutionEvent, Expression, Form, Job, Mappings, OneOf } from './options.js';
 
 /** The kind of scope that a path is in. */
 export type ScopeKind = 'process' | 'subProcess' | 'eventSubProcess' | 'transaction' | 'adHoc';
@@ -31,7 +31,10 @@ type Result =
   | { compensate: string | true; waitForCompletion?: boolean };
 
 export type EntryOptions = ElementOptions<'end'> & { outputs?: Mappings };
-export type PassageOptions = ElementOptions & { inputs?: Mappings; outputs?: Mappings };
+export type PassageOptions<On = ExecutionEvent> = ElementOptions<On> & {
+  inputs?: Mappings;
+  outputs?: Mappings;
+};
 
 export type StartOptions = EntryOptions &
   OneOf<{ form?: Form } | { timer: Timer } | { message: string } | { signal: string } | Condition>;
@@ -45,10 +48,11 @@ export type CatchOptions = PassageOptions & OneOf<Wait<OneOf<Once> & { cycle?: n
 export type ThrowOptions = PassageOptions & OneOf<Result>;
 export type LinkOptions = PassageOptions & { link: string };
 
-export type EndOptions<Kind extends ScopeKind> = PassageOptions &
-  OneOf<
-    Result | { error: string } | { terminate: true } | (Kind extends 'transaction' ? { cancel: true } : never)
-  >;
+export type EndOptions<Kind extends ScopeKind> = OneOf<
+  | (PassageOptions &
+      (Result | { terminate: true } | (Kind extends 'transaction' ? { cancel: true } : never)))
+  | (PassageOptions<'start'> & { error: string })
+>;
 
 /** Every option of every event, as the code that writes them sees it. */
 export interface AnyEventOptions extends PassageOptions, Partial<Job>, Partial<Condition> {

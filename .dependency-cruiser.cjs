@@ -1,12 +1,12 @@
 // The floors of docs/architecture.md, lowest first.
 const floors = [
-  ['protocol', 'feel', 'model'],
+  ['protocol', 'feel', 'model', 'dmn', 'builder'],
   ['engine', 'store', 'client'],
   ['runtime'],
   ['catalog', 'org', 'search'],
   ['gateway', 'api'],
   ['server'],
-  ['cli'],
+  ['cli', 'testing'],
 ];
 const anyOf = (modules) => `^src/(${modules.join('|')})/`;
 

@@ -1,10 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
+// Most tests wait for a disk or a child process, so more files run at once than a small machine has cores.
+const maxWorkers = 3;
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 // A `*.stores.test.ts` file runs once on each database; a `*.postgres.test.ts` file needs PostgreSQL.
 export default defineConfig({
   test: {
+    maxWorkers,
     projects: [
       {
         test: {

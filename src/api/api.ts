@@ -10,7 +10,11 @@ import type { App, Context, NodeParts } from './context.js';
 import { describeRoutes } from './openapi.js';
 import { pathOf, refuseMalformed, sendProblem } from './problems.js';
 import { addActivationRoute } from './routes/activations.js';
+import { addClockRoutes } from './routes/clock.js';
+import { addDecisionRoutes } from './routes/decisions.js';
+import { addDefinitionRoutes } from './routes/definitions.js';
 import { addDeploymentRoutes } from './routes/deployments.js';
+import { addEventRoutes } from './routes/events.js';
 import { addIncidentRoutes } from './routes/incidents.js';
 import { addInstanceRoutes } from './routes/instances.js';
 import { addJobRoutes } from './routes/jobs.js';
@@ -18,6 +22,7 @@ import { addMetricsRoute } from './routes/metrics.js';
 import { addNodeRoutes } from './routes/node.js';
 import { addStartRoute } from './routes/starts.js';
 import { addTokenRoutes } from './routes/tokens.js';
+import { addUserTaskRoutes } from './routes/user-tasks.js';
 import { addVariableRoutes } from './routes/variables.js';
 import { Sockets } from './sockets.js';
 import { Traffic } from './traffic.js';
@@ -31,12 +36,17 @@ const IDLE_POLL_MS = 10;
 const ROUTES: readonly ((app: App, context: Context) => void)[] = [
   addNodeRoutes,
   addDeploymentRoutes,
+  addDefinitionRoutes,
+  addDecisionRoutes,
   addStartRoute,
   addInstanceRoutes,
   addActivationRoute,
   addJobRoutes,
   addVariableRoutes,
   addIncidentRoutes,
+  addEventRoutes,
+  addUserTaskRoutes,
+  addClockRoutes,
   addTokenRoutes,
   addMetricsRoute,
 ];

@@ -11,6 +11,7 @@ const WAIT_MS_MAX = 3_600_000;
 
 export const KEY_PARAMS = z.object({ key: KEY });
 export const NO_CONTENT = { 204: z.null().describe('Done') };
+export const TENANT = z.string().nullish();
 export const VARIABLE_NAMES = z.array(z.string()).max(FETCHED_NAMES_MAX).nullish();
 
 /** Clients write these as 64-bit integers, which `parseJson` may give as a bigint. */
@@ -29,8 +30,13 @@ export function waitMsOf(requested: number | bigint | null | undefined, defaultM
   return requested ? Math.min(Math.max(Number(requested), 0), WAIT_MS_MAX) : defaultMs;
 }
 
+/** An object of these members, each of them text. */
+export function texts<Name extends string>(...names: Name[]): z.ZodObject<Record<Name, z.ZodString>> {
+  return z.object(Object.fromEntries(names.map((name) => [name, z.string()])) as Record<Name, z.ZodString>);
+}
+
 /** The item's schema is made from the same field table that `Item` is checked against. */
-export function itemOf<Item>({ itemSchema }: Searchable<Item>): z.ZodType<Item> {
+function itemOf<Item>({ itemSchema }: Searchable<Item>): z.ZodType<Item> {
   return itemSchema as unknown as z.ZodType<Item>;
 }
 

@@ -1,1 +1,3 @@
-export { Catalog, type DefinitionChoice } from './catalog.js';
+export { Catalog } from './catalog.js';
+export { describeForm } from './describe.js';
+export type { DecisionVersion, ProcessVersion } from './shelf.js';

@@ -45,3 +45,10 @@ export function encoding(label: string): string {
     throw new InvalidArgumentError('Expected an encoding such as utf-8, utf-16le, windows-1252 or gbk.');
   }
 }
+
+/** For a switch that also has a variable, whose mere presence must not turn it on. */
+export function onOrOff(text: string): boolean {
+  if (/^(true|1|on|yes)$/i.test(text)) return true;
+  if (/^(false|0|off|no)$/i.test(text)) return false;
+  throw new InvalidArgumentError('Expected true or false.');
+}

@@ -3,11 +3,12 @@ import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import type { DemoFlags } from './commands/demo.js';
 import type { DeployFlags } from './commands/deploy.js';
+import type { EventFlags, PublishFlags } from './commands/events.js';
 import type { PasswordFlags } from './commands/password.js';
 import type { StartFlags } from './commands/start.js';
 import type { WorkerFlags } from './commands/worker.js';
 import type { ExitStatus } from './failure.js';
-import { delimiter, durationBetween, encoding, integerBetween, nameList } from './flag-values.js';
+import { delimiter, durationBetween, encoding, integerBetween, nameList, onOrOff } from './flag-values.js';
 import { DEFAULT_DATA, DEFAULT_PORT, type ServerFlags, storeOf } from './server-flags.js';
 
 type Finish = (status: ExitStatus) => void;
@@ -51,6 +52,9 @@ function withServer(command: Command): Command {
     setting('--drain <duration>', 'how long a stop waits for work in hand, by default 10s').argParser(
       durationBetween('0s', '1h'),
     ),
+    setting('--clock-control [on]', 'let callers pin the clock; for tests only')
+      .preset('true')
+      .argParser(onOrOff),
   ];
   for (const option of options) command.addOption(option);
   return command;
@@ -126,7 +130,7 @@ function withStartFlags(command: Command): Command {
 function addClientCommands(program: Command, finish: Finish): void {
   const deploy = program
     .command('deploy')
-    .description('deploy BPMN files, all or none')
+    .description('deploy BPMN, DMN and form files, all or none')
     .argument('<file...>')
     .option('--json', 'print only JSON');
   withConnection(deploy).action(async (files: string[], flags: DeployFlags) =>
@@ -152,6 +156,34 @@ function addClientCommands(program: Command, finish: Finish): void {
   );
 }
 
+function addEventCommands(program: Command, finish: Finish): void {
+  const event = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<name>')
+      .option('--variables <json>', 'a JSON object')
+      .option('--json', 'print only JSON');
+  const publish = event('publish', 'publish a message')
+    .option('--correlation-key <key>', 'by default empty')
+    .option(
+      '--time-to-live <duration>',
+      'how long it waits for a subscription; without this, status 1 says that nothing took it',
+      durationBetween('1ms', '3650d'),
+    )
+    .option('--message-id <id>', 'refuses a repeat while the message is buffered');
+  withConnection(publish).action(async (name: string, flags: PublishFlags) =>
+    finish(await (await import('./commands/events.js')).publish(name, flags)),
+  );
+  withConnection(event('signal', 'broadcast a signal')).action(async (name: string, flags: EventFlags) =>
+    finish(await (await import('./commands/events.js')).signal(name, flags)),
+  );
+  withConnection(event('decide', 'evaluate the decision with this id')).action(
+    async (id: string, flags: EventFlags) =>
+      finish(await (await import('./commands/events.js')).decide(id, flags)),
+  );
+}
+
 export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
   const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
   const { version, description } = JSON.parse(manifest) as { version: string; description: string };
@@ -162,6 +194,7 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
   };
   addServerCommands(program, finish);
   addClientCommands(program, finish);
+  addEventCommands(program, finish);
   await program.parseAsync(argv);
   return status;
 }

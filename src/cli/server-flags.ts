@@ -17,6 +17,7 @@ export interface ServerFlags {
   backlogMax?: number;
   idempotencyKeyTtl?: number;
   drain?: number;
+  clockControl?: boolean;
   logLevel: string;
 }
 
@@ -46,6 +47,7 @@ export function serverOptionsOf(flags: ServerFlags): ServerOptions {
     backlogMax: flags.backlogMax,
     idempotencyKeyTtlMs: flags.idempotencyKeyTtl,
     drainMs: flags.drain,
+    clockControl: flags.clockControl,
   };
 }
 

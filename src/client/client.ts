@@ -1,26 +1,13 @@
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  type Deployment,
-  type HistoryEntry,
-  type Incident,
   type InputOf,
-  type JobRecord,
   type Logger,
-  messageOf,
   type OperationName,
   type OutputOf,
-  type ProcessInstance,
-  type Resource,
-  type SearchQuery,
-  type SearchResult,
   type StartedInstance,
   type StartFields,
   TidemillError,
   toVariables,
-  type VariableRecord,
-  type Variables,
   type WaitOptions,
 } from '../protocol/index.js';
 import { Connection, type Listener } from './connection.js';
@@ -36,6 +23,7 @@ import type {
   Worker,
   WorkOptions,
 } from './mill.js';
+import { operationCalls } from './operation-calls.js';
 import { Call } from './request.js';
 import { InstanceRequest, Starts } from './starts.js';
 
@@ -52,15 +40,6 @@ export interface ClientOptions {
   readonly lastingHolder?: string | undefined;
 }
 
-async function readResource(resource: string | Resource): Promise<Resource> {
-  if (typeof resource !== 'string') return resource;
-  try {
-    return { name: basename(resource), content: await readFile(resource) };
-  } catch (error) {
-    throw new TidemillError('INVALID_ARGUMENT', `${resource} cannot be read: ${messageOf(error)}`);
-  }
-}
-
 function timeoutOf({ timeoutMs = TIMEOUT_MS }: { timeoutMs?: number }): number {
   if (timeoutMs > 0) return timeoutMs;
   throw new TidemillError('INVALID_ARGUMENT', 'timeoutMs must be a positive number');
@@ -71,7 +50,7 @@ function waitOptionsOf({ fetchVariables, rejectOnIncident }: ResultOptions): Wai
 }
 
 /** `Mill` on any link, so that the embedded engine and the remote client cannot drift apart. */
-export class Client implements Mill {
+export class Client {
   readonly connection: Connection;
   private readonly starts: Starts;
   private readonly workers = new Map<number, JobWorker>();
@@ -86,9 +65,11 @@ export class Client implements Mill {
     this.starts = new Starts(this.connection);
   }
 
-  async deploy(resources: readonly (string | Resource)[]): Promise<Deployment> {
-    const list: readonly (string | Resource)[] = Array.isArray(resources) ? resources : [resources as never];
-    return this.call('deploy', { resources: await Promise.all(list.map(readResource)) });
+  asMill(): Mill {
+    return Object.assign(
+      this,
+      operationCalls((name, input) => this.call(name, input)),
+    );
   }
 
   start(processId: string, variables?: object, options: StartOptions = {}): Promise<StartedInstance> {
@@ -108,10 +89,6 @@ export class Client implements Mill {
     });
   }
 
-  async cancel(key: string): Promise<void> {
-    await this.call('cancelInstance', { key });
-  }
-
   work<Input>(type: string, handler: JobHandler<Input>, options: WorkOptions = {}): Worker {
     if (this.closed) throw new TidemillError('UNAVAILABLE', 'The client is closed');
     const onClosed = (): void => void this.workers.delete(worker.id);
@@ -126,50 +103,6 @@ export class Client implements Mill {
     this.workers.set(worker.id, worker);
     worker.subscribe();
     return { close: () => worker.close() };
-  }
-
-  async updateJob(key: string, changes: { retries?: number; timeoutMs?: number }): Promise<void> {
-    await this.call('updateJob', { ...changes, key });
-  }
-
-  getInstance(key: string): Promise<ProcessInstance> {
-    return this.call('getInstance', { key });
-  }
-
-  getHistory(key: string): Promise<HistoryEntry[]> {
-    return this.call('getHistory', { key });
-  }
-
-  getVariables(key: string): Promise<Variables> {
-    return this.call('getVariables', { key });
-  }
-
-  async setVariables(key: string, variables: object, options: { local?: boolean } = {}): Promise<void> {
-    await this.call('setVariables', { ...options, key, variables: toVariables(variables) });
-  }
-
-  getIncident(key: string): Promise<Incident> {
-    return this.call('getIncident', { key });
-  }
-
-  async resolveIncident(key: string): Promise<void> {
-    await this.call('resolveIncident', { key });
-  }
-
-  searchInstances(query: SearchQuery<ProcessInstance> = {}): Promise<SearchResult<ProcessInstance>> {
-    return this.call('searchInstances', query);
-  }
-
-  searchJobs(query: SearchQuery<JobRecord> = {}): Promise<SearchResult<JobRecord>> {
-    return this.call('searchJobs', query);
-  }
-
-  searchVariables(query: SearchQuery<VariableRecord> = {}): Promise<SearchResult<VariableRecord>> {
-    return this.call('searchVariables', query);
-  }
-
-  searchIncidents(query: SearchQuery<Incident> = {}): Promise<SearchResult<Incident>> {
-    return this.call('searchIncidents', query);
   }
 
   close({ timeoutMs = CLOSE_TIMEOUT_MS }: { timeoutMs?: number } = {}): Promise<void> {
@@ -253,5 +186,5 @@ export class Client implements Mill {
 export function createClient(dial: Dial, options: ClientOptions): Mill {
   const client = new Client(dial, options);
   client.connection.keepOpening();
-  return client;
+  return client.asMill();
 }

@@ -49,5 +49,5 @@ export async function connect(options: ConnectOptions): Promise<Mill> {
     logger: options.logger ?? SILENT_LOGGER,
   });
   await client.connection.open();
-  return client;
+  return client.asMill();
 }

@@ -1,18 +1,5 @@
-import type {
-  ActivatedJob,
-  Deployment,
-  FinishedInstance,
-  HistoryEntry,
-  Incident,
-  JobRecord,
-  ProcessInstance,
-  Resource,
-  SearchQuery,
-  SearchResult,
-  StartedInstance,
-  VariableRecord,
-  Variables,
-} from '../protocol/index.js';
+import type * as api from '../protocol/index.js';
+import type { ActivatedJob, FinishedInstance, SearchQuery, SearchResult } from '../protocol/index.js';
 
 /** Variables as a handler sees them when it names no type of its own. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- as with JSON.parse, the caller knows the shape
@@ -69,13 +56,144 @@ export interface Finished<Output = AnyVariables> extends Omit<FinishedInstance, 
   variables: Output;
 }
 
-/** The embedded engine and the remote client. Failures are `TidemillError`s. */
-export interface Mill {
-  /** Deploys all of the files or none. A string is a path. */
-  deploy(resources: readonly (string | Resource)[]): Promise<Deployment>;
+export interface MessageOptions {
+  /** A number stands for its text. Default the empty text. */
+  correlationKey?: string | number | bigint;
+  variables?: object;
+}
 
+export interface PublishOptions extends MessageOptions {
+  /** How long the message waits for a subscription. Default 0. */
+  timeToLiveMs?: number;
+  /** While a message with this name, correlation key and id is buffered, another is refused. */
+  messageId?: string;
+}
+
+interface TaskOptions {
+  /** A word for the task's listeners and its history. */
+  action?: string;
+}
+
+interface VariableOptions {
+  /** False gives long values whole. */
+  truncate?: boolean;
+}
+
+export interface OperationCalls {
+  /** Deploys all of the files or none. A string is a path. */
+  deploy(resources: readonly (string | api.Resource)[]): Promise<api.Deployment>;
+  /** Takes the key of a process definition, of decision requirements or of a form. */
+  deleteResource(key: string): Promise<void>;
+  getProcessDefinition(key: string): Promise<api.ProcessDefinition>;
+  getProcessXml(key: string): Promise<string>;
+  getStartForm(key: string): Promise<api.Form | null>;
+  searchProcessDefinitions(
+    query?: api.DefinitionQuery<api.ProcessDefinition>,
+  ): Promise<SearchResult<api.ProcessDefinition>>;
+
+  /** A decision that fails gives a result with a `failureMessage`. */
+  evaluateDecision(
+    decisionId: string,
+    variables?: object,
+    options?: { version?: number },
+  ): Promise<api.DecisionResult>;
+  getDecisionDefinition(key: string): Promise<api.DecisionDefinition>;
+  getDecisionXml(key: string): Promise<string>;
+  searchDecisionDefinitions(
+    query?: api.DefinitionQuery<api.DecisionDefinition>,
+  ): Promise<SearchResult<api.DecisionDefinition>>;
+  getDecisionInstance(key: string): Promise<api.DecisionInstance>;
+  searchDecisionInstances(
+    query?: SearchQuery<api.DecisionInstance>,
+  ): Promise<SearchResult<api.DecisionInstance>>;
+
+  cancel(key: string): Promise<void>;
+  getInstance(key: string): Promise<api.ProcessInstance>;
+  getHistory(key: string): Promise<api.HistoryEntry[]>;
+  /** What an instance, and the processes that it has called, wait for. */
+  getWaits(key: string): Promise<api.Wait[]>;
+  getSequenceFlows(key: string): Promise<api.SequenceFlow[]>;
+  searchInstances(query?: api.InstanceQuery): Promise<SearchResult<api.ProcessInstance>>;
+  getElementInstance(key: string): Promise<api.ElementInstance>;
+  searchElementInstances(query?: api.ElementInstanceQuery): Promise<SearchResult<api.ElementInstance>>;
+  /** `key` is that of the ad-hoc sub-process's element instance. */
+  activateAdHoc(
+    key: string,
+    elements: readonly (string | { elementId: string; variables?: object })[],
+    options?: { cancelRemaining?: boolean },
+  ): Promise<void>;
+
+  getVariable(key: string): Promise<Omit<api.VariableRecord, 'isTruncated'>>;
+  getVariables(key: string): Promise<api.Variables>;
+  /** `key` is that of a process instance or an element instance. */
+  setVariables(key: string, variables: object, options?: { local?: boolean }): Promise<void>;
+  searchVariables(
+    query?: SearchQuery<api.VariableRecord>,
+    options?: VariableOptions,
+  ): Promise<SearchResult<api.VariableRecord>>;
+
+  /** These three settle a job outside a handler. `result` is what a handler would return. */
+  completeJob(key: string, result?: object): Promise<void>;
+  /** Without retries, the job gets an incident. */
+  failJob(
+    key: string,
+    failure?: { retries?: number; message?: string; backoffMs?: number; variables?: object },
+  ): Promise<void>;
+  throwError(key: string, code: string, details?: { message?: string; variables?: object }): Promise<void>;
+  updateJob(key: string, changes: { retries?: number; timeoutMs?: number }): Promise<void>;
+  searchJobs(query?: SearchQuery<api.JobRecord>): Promise<SearchResult<api.JobRecord>>;
+
+  getIncident(key: string): Promise<api.Incident>;
+  /** Tries the failed step again. A job with no retries left gets one. */
+  resolveIncident(key: string): Promise<void>;
+  searchIncidents(query?: SearchQuery<api.Incident>): Promise<SearchResult<api.Incident>>;
+
+  publishMessage(name: string, options?: PublishOptions): Promise<api.PublishedMessage>;
+  /** Rejects with `NOT_FOUND` if nothing takes the message now. */
+  correlateMessage(name: string, options?: MessageOptions): Promise<api.CorrelatedMessage>;
+  searchMessageSubscriptions(
+    query?: SearchQuery<api.MessageSubscription>,
+  ): Promise<SearchResult<api.MessageSubscription>>;
+  broadcastSignal(name: string, variables?: object): Promise<api.BroadcastSignal>;
+  /** Starts each process whose conditional start event holds for these variables. */
+  evaluateConditions(
+    variables: object,
+    options?: { processDefinitionKey?: string },
+  ): Promise<api.EvaluatedConditions>;
+
+  getUserTask(key: string): Promise<api.UserTask>;
+  getUserTaskForm(key: string): Promise<api.Form | null>;
+  searchUserTasks(query?: api.UserTaskQuery): Promise<SearchResult<api.UserTask>>;
+  /** Those of the task and of the scopes around it. `effective` leaves out the ones that an inner scope hides. */
+  searchUserTaskVariables(
+    key: string,
+    query?: SearchQuery<api.VariableRecord>,
+    options?: VariableOptions & { effective?: boolean },
+  ): Promise<SearchResult<api.VariableRecord>>;
+  /** With `allowOverride: false`, a task that someone else has is refused. */
+  assignUserTask(
+    key: string,
+    assignee: string,
+    options?: TaskOptions & { allowOverride?: boolean },
+  ): Promise<void>;
+  unassignUserTask(key: string, options?: TaskOptions): Promise<void>;
+  /** Null clears a date. */
+  updateUserTask(
+    key: string,
+    changes: Partial<Omit<api.TaskProperties, 'assignee'>>,
+    options?: TaskOptions,
+  ): Promise<void>;
+  completeUserTask(key: string, variables?: object, options?: TaskOptions): Promise<void>;
+
+  /** Stops the engine's clock at this time, and resolves when what is due has fired. It needs clock control. */
+  pinClock(time: Date | number | string): Promise<void>;
+  resetClock(): Promise<void>;
+}
+
+/** The embedded engine and the remote client. Failures are `TidemillError`s. */
+export interface Mill extends OperationCalls {
   /** Resolves once the new instance is on disk. */
-  start(processId: string, variables?: object, options?: StartOptions): Promise<StartedInstance>;
+  start(processId: string, variables?: object, options?: StartOptions): Promise<api.StartedInstance>;
   /** Starts an instance and waits for its end. Rejects if it is cancelled. */
   run<Output = AnyVariables>(
     processId: string,
@@ -84,25 +202,8 @@ export interface Mill {
   ): Promise<Finished<Output>>;
   /** Waits for the end of an instance, which may have come already. */
   result<Output = AnyVariables>(key: string, options?: ResultOptions): Promise<Finished<Output>>;
-  cancel(key: string): Promise<void>;
 
   work<Input = AnyVariables>(type: string, handler: JobHandler<Input>, options?: WorkOptions): Worker;
-  updateJob(key: string, changes: { retries?: number; timeoutMs?: number }): Promise<void>;
-
-  getInstance(key: string): Promise<ProcessInstance>;
-  getHistory(key: string): Promise<HistoryEntry[]>;
-  getVariables(key: string): Promise<Variables>;
-  /** `key` is that of a process instance or an element instance. */
-  setVariables(key: string, variables: object, options?: { local?: boolean }): Promise<void>;
-
-  getIncident(key: string): Promise<Incident>;
-  /** Tries the failed step again. A job with no retries left gets one. */
-  resolveIncident(key: string): Promise<void>;
-
-  searchInstances(query?: SearchQuery<ProcessInstance>): Promise<SearchResult<ProcessInstance>>;
-  searchJobs(query?: SearchQuery<JobRecord>): Promise<SearchResult<JobRecord>>;
-  searchVariables(query?: SearchQuery<VariableRecord>): Promise<SearchResult<VariableRecord>>;
-  searchIncidents(query?: SearchQuery<Incident>): Promise<SearchResult<Incident>>;
 
   /** Waits for calls and jobs in progress, by default for up to 10 s, then lets go of everything. */
   close(options?: { timeoutMs?: number }): Promise<void>;

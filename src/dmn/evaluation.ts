@@ -1,5 +1,5 @@
 // Evaluates a decision after everything that it requires, each element once.
-import { type Context, FeelError, type FeelValue } from '../feel/index.js';
+import { type Context, FeelError, type FeelValue, pooled } from '../feel/index.js';
 import { type DecisionEvaluation, type EvaluatedDecision, LIMITS } from '../protocol/index.js';
 import { DecisionFailure, type Logic, Run, Scope, stored } from './scope.js';
 
@@ -66,7 +66,7 @@ export function evaluateDecision(decision: GraphElement, context: Context): Deci
   const evaluation = new Evaluation(context);
   const { decisions, run } = evaluation;
   try {
-    evaluation.decide(decision, decision.decisionType ?? 'UNKNOWN');
+    pooled(() => evaluation.decide(decision, decision.decisionType ?? 'UNKNOWN'));
     return { output: run.record?.output ?? null, decisions };
   } catch (error) {
     const decisionId = run.record?.decisionId ?? decision.id;

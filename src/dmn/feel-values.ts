@@ -1,9 +1,7 @@
-// Telling FEEL's contexts and functions from other values, and making and calling functions.
-import { compileExpression, type Context, type FeelValue, typeNameOf } from '../feel/index.js';
+// Telling FEEL's contexts and functions from other values, and calling functions.
+import { compileExpression, type Context, FeelFunction, type FeelValue, typeNameOf } from '../feel/index.js';
 
 export type Entries = Record<string, FeelValue>;
-export type FeelFunction = Extract<FeelValue, { readonly call: (args: FeelValue[]) => FeelValue }>;
-type FunctionClass = new (parameters: readonly string[], call: FeelFunction['call']) => FeelFunction;
 
 export const isEntries = (value: FeelValue): value is Entries => typeNameOf(value) === 'context';
 export const isFunction = (value: FeelValue): value is FeelFunction => typeNameOf(value) === 'function';
@@ -23,17 +21,9 @@ export function formula(source: string): (x: FeelValue) => FeelValue {
   };
 }
 
-const sampleFunction = formula('function() null');
 const callWithoutArguments = formula('x()');
-let functionClass: FunctionClass | undefined;
-
-export function makeFunction(parameters: readonly string[], call: FeelFunction['call']): FeelFunction {
-  // FEEL calls only instances of its own class, which its index does not export.
-  functionClass ??= (sampleFunction(null) as FeelFunction).constructor as FunctionClass;
-  return new functionClass(parameters, call);
-}
 
 /** Goes through FEEL, because a function written in it must run under an allowance of work. */
 export function callFunction(callee: FeelFunction, args: FeelValue[]): FeelValue {
-  return callWithoutArguments(makeFunction([], () => callee.call(args)));
+  return callWithoutArguments(new FeelFunction([], () => callee.call(args)));
 }

@@ -1,8 +1,8 @@
 // Boxed functions, which are also the logic of knowledge models, and their invocation.
-import type { FeelValue } from '../feel/index.js';
+import { FeelFunction, type FeelValue } from '../feel/index.js';
 import { excerpt } from '../model/index.js';
 import type { Compiler } from './boxes.js';
-import { callFunction, describe, isFunction, makeFunction } from './feel-values.js';
+import { callFunction, describe, isFunction } from './feel-values.js';
 import { DMN_LIMITS } from './limits.js';
 import { NOTHING } from './reader.js';
 import { DecisionFailure, located, type Logic } from './scope.js';
@@ -28,7 +28,7 @@ export function compileFunction(node: DmnNode, compiler: Compiler, place: string
   const body = compiler.only(node, 'body', 'the body');
   const { callDepthMax } = DMN_LIMITS;
   return (scope) =>
-    makeFunction(names, (args) => {
+    new FeelFunction(names, (args) => {
       const { run } = scope;
       run.spend(parameters.length + 1);
       if (run.callDepth >= callDepthMax)

@@ -159,6 +159,7 @@ function applyAny(instance: Instance, event: Event, definitions: DefinitionLooku
       if (event.type === 'ElementTerminating') token.state = 'terminating';
       else if (event.type === 'ElementHeld') token.held = event.step;
       else if (event.type === 'PayloadHeld') token.payload = { element: event.element, values: event.values };
+      else instance.nextId++;
       return token;
     }
     default:

@@ -50,6 +50,7 @@ interface Fields {
   /** The token's output collection becomes a variable of the scope, without being written out again. */
   OutputsHandedOver: { token: number; scope: number };
   CompensablesSet: { token: number; list: Compensable[] };
+  /** Takes the next id, which is the evaluation's key. */
   DecisionEvaluated: { token: number; decision: number; evaluation: DecisionEvaluation };
 
   /** `jobType` is left out when the model writes it out. */

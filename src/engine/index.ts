@@ -13,3 +13,4 @@ export { localVariables, visibleVariables } from './scopes.js';
 export { readSnapshot, restoreSnapshot, type Snapshot, writeSnapshot } from './snapshot.js';
 export * from './state.js';
 export * from './task-commands.js';
+export { describeWaits, isWithin } from './waits.js';

@@ -190,9 +190,9 @@ function perform(run: Run, token: Token, first: Step): void {
 export function proceed(run: Run): void {
   const { agenda } = run;
   for (let next = 0; next < agenda.length || run.stirred;) {
-    // Conditions are tested once the paths have come to rest, so that they see a step's whole result.
-    if (next === agenda.length) {
-      const stirred = run.stirred ?? [];
+    // After a step, so that a job's own result does not interrupt its task, and a passing value is still seen.
+    if (run.stirred && (next > 0 || agenda.length === 0)) {
+      const { stirred } = run;
       run.stirred = undefined;
       for (const subscription of stirred) testCondition(run, subscription);
       continue;

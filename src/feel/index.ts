@@ -6,7 +6,8 @@ export type { Context } from './context.js';
 export { FeelError } from './error.js';
 export { compileExpression, compileUnaryTests, type Expression, type UnaryTests } from './expression.js';
 export { toValue } from './storing.js';
-export type { FeelValue } from './values.js';
+export { FeelFunction, type FeelValue } from './values.js';
+export { pooled } from './work.js';
 
 // Called from outside an evaluation, each of these needs an allowance of work of its own.
 

@@ -8,7 +8,7 @@ const KEY_STEPS = 4;
 /** V8 hashes a longer string by its length alone, so a table of them is searched one by one. */
 const HASHED_LENGTH_MAX = 16_383;
 
-const meter: { stepsLeft: number; callDepth: number } = { stepsLeft: FEEL_LIMITS.stepsMax, callDepth: 0 };
+const meter = { stepsLeft: FEEL_LIMITS.stepsMax as number, callDepth: 0, poolLeft: Infinity };
 
 export function spend(steps: number): void {
   if ((meter.stepsLeft -= steps) < 0) {
@@ -41,7 +41,7 @@ export function leaveCall(): void {
 /** Runs with a fresh allowance. It nests, because a host's `lookup` may itself evaluate an expression. */
 export function metered<A, B, R>(run: (first: A, second: B) => R, first: A, second: B): R {
   const { stepsLeft, callDepth } = meter;
-  meter.stepsLeft = FEEL_LIMITS.stepsMax;
+  const allowance = (meter.stepsLeft = Math.min(FEEL_LIMITS.stepsMax, meter.poolLeft));
   try {
     return run(first, second);
   } catch (error) {
@@ -51,7 +51,18 @@ export function metered<A, B, R>(run: (first: A, second: B) => R, first: A, seco
     }
     throw error;
   } finally {
+    meter.poolLeft -= allowance - meter.stepsLeft;
     meter.stepsLeft = stepsLeft;
     meter.callDepth = callDepth;
+  }
+}
+
+/** The expressions that `run` evaluates share the allowance of one, as the cells of a decision must. */
+export function pooled<R>(run: () => R): R {
+  meter.poolLeft = FEEL_LIMITS.stepsMax;
+  try {
+    return run();
+  } finally {
+    meter.poolLeft = Infinity;
   }
 }

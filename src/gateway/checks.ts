@@ -2,7 +2,10 @@
 import { checkName, LIMITS, TidemillError, type WaitOptions } from '../protocol/index.js';
 
 const NAMES_MAX = 1000;
-const TAGS_MAX = 10;
+export const TAGS_MAX = 10;
+/** Camunda's clients refuse an answer with any other. */
+export const TAG = /^[A-Za-z][\w:.-]{0,99}$/;
+export const TAG_RULE = 'a letter, then up to 99 letters, digits or any of _ - : .';
 
 export function invalid(message: string): TidemillError {
   return new TidemillError('INVALID_ARGUMENT', message);
@@ -44,8 +47,9 @@ export function checkTexts(value: unknown, what: string, lengthMax = NAMES_MAX):
 }
 
 export function checkTags(value: unknown): string[] | undefined {
-  const tags = checkTexts(value, 'tags', TAGS_MAX)?.map((tag) => checkName(tag, 'A tag'));
-  return tags?.length ? tags : undefined;
+  const tags = checkTexts(value, 'tags', TAGS_MAX);
+  if (tags?.some((tag) => !TAG.test(tag))) throw invalid(`A tag must be ${TAG_RULE}`);
+  return tags?.length ? [...new Set(tags)] : undefined;
 }
 
 export function checkWaitOptions(value: unknown): WaitOptions {

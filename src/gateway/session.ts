@@ -236,7 +236,7 @@ export class Session {
     const { catalog } = this.services;
     if (version === undefined) return start(catalog.latest(tenant, processId));
     catalog
-      .find(tenant, { processId, version })
+      .find(tenant, 'process', { id: processId, version })
       .then((definition) => this.state === 'open' && start(definition))
       .catch((error: unknown) => this.refuse(id, error));
   }

@@ -57,6 +57,7 @@ class ProcessCompiler {
   ) {}
 
   compile(node: XmlNode): Process {
+    const problemsBefore = this.problems.length;
     const reader = new Reader(node, this.problems);
     const versionTag = text(reader.extension('zeebe:VersionTag'), 'value');
     if (versionTag !== undefined && !isName(versionTag))
@@ -81,6 +82,7 @@ class ProcessCompiler {
       eventStarts,
       jobTypes,
       deploymentBindings,
+      ignored: this.problems.slice(problemsBefore).filter(({ code }) => code === 'ignored'),
     };
   }
 
@@ -211,16 +213,10 @@ class ProcessCompiler {
     if (!source || !target)
       return reader.report('invalid', 'a sequence flow must join two elements of its scope');
     const isDefault = child(child(node, 'sourceRef'), 'default') === node;
-    const written = isDefault ? undefined : body(node, 'conditionExpression');
-    if (
-      written !== undefined &&
-      (source.type === 'PARALLEL_GATEWAY' || source.type === 'EVENT_BASED_GATEWAY')
-    ) {
-      reader.report(
-        'invalid',
-        'a flow that leaves a parallel or event-based gateway cannot have a condition',
-      );
-    }
+    const takesAll = source.type === 'PARALLEL_GATEWAY' || source.type === 'EVENT_BASED_GATEWAY';
+    const written = isDefault || takesAll ? undefined : body(node, 'conditionExpression');
+    if (takesAll && body(node, 'conditionExpression') !== undefined)
+      reader.report('ignored', 'a condition after a parallel or event-based gateway has no effect');
     const condition = reader.expression(written, 'the condition');
     const flow: Flow = { index: this.flows.length, id: node.id ?? '', source, target, condition };
     if (written !== undefined && !condition) this.unreadable.add(flow);
@@ -257,6 +253,7 @@ export async function compileBpmn(file: string, source: string): Promise<Process
   if (processes.length === 0) {
     problems.push({ code: 'invalid', elementId: undefined, message: 'no process has isExecutable="true"' });
   }
-  if (problems.length > 0) throw new ModelError(file, problems);
+  const refusals = problems.filter(({ code }) => code !== 'ignored');
+  if (refusals.length > 0) throw new ModelError(file, refusals);
   return processes;
 }

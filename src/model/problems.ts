@@ -1,7 +1,8 @@
 import { TidemillError } from '../protocol/index.js';
 
 export interface Problem {
-  readonly code: 'unreadable' | 'unsupported' | 'invalid' | 'expression';
+  /** `ignored` is what Camunda deploys and gives no effect, and is no reason to refuse a file. */
+  readonly code: 'unreadable' | 'unsupported' | 'invalid' | 'expression' | 'ignored';
   readonly elementId: string | undefined;
   readonly message: string;
 }

@@ -1,6 +1,7 @@
 // A compiled process: index-addressed tables and closures, shared by all of its instances.
 import type { Expression } from '../feel/index.js';
 import type { Behavior, FormReference, JobSettings, Setting, Trigger } from './behavior.js';
+import type { Problem } from './problems.js';
 import type { Schedule } from './schedule.js';
 import type { VariableType } from './variable-types.js';
 
@@ -99,6 +100,8 @@ export interface Process {
   readonly jobTypes: ReadonlySet<string>;
   /** The resources that must be deployed with it. The id is undefined where an expression gives it. */
   readonly deploymentBindings: readonly DeploymentBinding[];
+  /** What the file says to no effect. */
+  readonly ignored: readonly Problem[];
 }
 
 export interface DeploymentBinding {

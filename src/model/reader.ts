@@ -7,9 +7,13 @@ import { child, children, type XmlNode } from './xml.js';
 /** Notes for tools, with no effect on a run. */
 const DESCRIPTIVE = new Set(['zeebe:Properties', 'zeebe:AgentDefinition']);
 
+/** Camunda acts on these, so skipping one would change what a model does. */
+const UNSUPPORTED = new Set(['zeebe:LinkedResources', 'zeebe:JobPriorityDefinition']);
+
 /** Reads one BPMN element. It remembers which extensions were asked for, so that none is silently skipped. */
 export class Reader {
   private readonly unread: Set<XmlNode>;
+  private readonly asked = new Set<string>();
 
   constructor(
     readonly node: XmlNode,
@@ -44,16 +48,19 @@ export class Reader {
   extension(type: string): XmlNode | undefined {
     const found = [...this.unread].find(({ $type }) => $type === type);
     if (found) this.unread.delete(found);
+    this.asked.add(type);
     return found;
   }
 
   /** Call last. */
   reportUnread(): void {
     for (const { $type } of this.unread) {
-      this.report(
-        'unsupported',
-        `${tagOf($type)} is not supported on ${tagOf(this.node.$type)}, or is given twice`,
-      );
+      const what = `${tagOf($type)} on ${tagOf(this.node.$type)}`;
+      if (this.asked.has($type)) this.report('invalid', `${what} is given twice`);
+      else if (UNSUPPORTED.has($type) || $type.startsWith('tidemill:'))
+        this.report('unsupported', `${what} is not supported`);
+      // A modeller leaves these behind when an element's type is changed.
+      else this.report('ignored', `${what} has no effect`);
     }
   }
 

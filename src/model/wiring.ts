@@ -81,6 +81,7 @@ function wireBoundary({ reader, element }: Member, neighbours: Neighbours): void
       'it needs an association to one activity that is marked for compensation, and no flow',
     );
   }
+  element.target = handler;
   setCompensationHandler(reader, activity, handler);
 }
 

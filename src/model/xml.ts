@@ -1,4 +1,5 @@
 // From a file's bytes to a tree of BPMN nodes.
+import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
 import { BpmnModdle } from 'bpmn-moddle';
 import { decodeBuffer } from 'encoding-sniffer';
@@ -57,6 +58,9 @@ export function sourceOf({ name, content }: Resource): string {
       : decodeBuffer(Buffer.from(content), { defaultEncoding: 'utf-8' });
   if (source.includes('\0'))
     throw unreadable(name, 'the file is not text, or is UTF-16 without a byte order mark');
+  // The decoder puts this character for bytes that it cannot read, and a model must not change unseen.
+  if (typeof content !== 'string' && source.includes('\uFFFD') && !isUtf8(content))
+    throw unreadable(name, 'the file is not in UTF-8, nor in an encoding that it declares: save it as UTF-8');
   return source;
 }
 
@@ -76,13 +80,30 @@ function matters({ message, element }: Warning): boolean {
   return !/^(bpmndi|di|dc):/.test(element?.$type ?? '');
 }
 
+const ID_OR_REFERENCE =
+  /(\s(?:id|default|bpmnElement|\w{1,30}Ref)=["']|<(?:\w{1,30}:)?(?:incoming|outgoing|\w{1,30}Ref)>)([\w.:-]{0,256}[^\0-\x7f][^\s"'<>]{0,256})/g;
+
+/** XML allows any letter in an id, and the parser only ASCII, so such ids go through it under an alias. */
+function aliasIds(source: string): { text: string; originals: Map<string, string> } {
+  const originals = new Map<string, string>();
+  const text = source.replace(ID_OR_REFERENCE, (_whole, before: string, id: string) => {
+    const alias = id.replace(/[^\0-\x7f]/g, (letter) => `_u${letter.charCodeAt(0).toString(16)}_`);
+    originals.set(alias, id);
+    return before + alias;
+  });
+  return { text, originals };
+}
+
 export async function parseBpmn(
   file: string,
   source: string,
 ): Promise<{ root: XmlNode; problems: Problem[] }> {
   if (source.trim() === '') throw unreadable(file, 'the file is empty');
   try {
-    const { rootElement, warnings } = await moddle.fromXML(source);
+    const { text, originals } = aliasIds(source);
+    const { rootElement, warnings, elementsById } = await moddle.fromXML(text);
+    for (const [alias, id] of originals)
+      if (Object.hasOwn(elementsById, alias)) Object.assign(elementsById[alias] as object, { id });
     const problems = (warnings as Warning[]).filter(matters).map((warning): Problem => ({
       code: 'invalid',
       elementId: warning.element?.id,

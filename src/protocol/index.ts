@@ -11,7 +11,9 @@ export * from './names.js';
 export * from './numbers.js';
 export type * from './operations.js';
 export type * from './resources.js';
+export type * from './definitions.js';
 export type * from './search.js';
+export type * from './user-tasks.js';
 export {
   copyMembers,
   copyValue,

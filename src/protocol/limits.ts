@@ -17,6 +17,8 @@ export const LIMITS = {
   concurrencyMax: 100_000,
   /** Items of one multi-instance activity. */
   iterationsMax: 250_000,
+  /** Elements that one call activates in an ad-hoc sub-process. */
+  activationsMax: 1000,
   /** Sub-processes and called processes inside one another, while they run. */
   scopeDepthMax: 1000,
   modelBytesMax: 4 * 1024 * 1024,

@@ -1,40 +1,15 @@
 // What reads and searches return. The shapes are those of Camunda 8.9's REST API, in the library too.
 // Keys are decimal strings and dates are ISO 8601 in UTC.
+import type { TaskProperties, TaskUnderChange } from './user-tasks.js';
 import type { Variables } from './values.js';
 
-export interface DeployedProcess {
-  processDefinitionId: string;
-  processDefinitionVersion: number;
-  processDefinitionKey: string;
-  resourceName: string;
-  tenantId: string;
-}
-
-export interface Deployment {
-  deploymentKey: string;
-  tenantId: string;
-  deployments: {
-    processDefinition: DeployedProcess | null;
-    decisionDefinition: null;
-    decisionRequirements: null;
-    form: null;
-    resource: null;
-  }[];
-}
-
-/** A file to deploy. Bytes are decoded as their XML declaration or byte order mark says. */
-export interface Resource {
-  name: string;
-  content: string | Uint8Array;
-}
-
-interface OfInstance {
+export interface OfInstance {
   processInstanceKey: string;
   rootProcessInstanceKey: string | null;
   tenantId: string;
 }
 
-interface OfDefinition {
+export interface OfDefinition {
   processDefinitionId: string;
   processDefinitionKey: string;
 }
@@ -62,24 +37,6 @@ export type JobKind = 'BPMN_ELEMENT' | 'EXECUTION_LISTENER' | 'TASK_LISTENER' | 
 
 export type ListenerEventType =
   'UNSPECIFIED' | 'START' | 'END' | 'CREATING' | 'ASSIGNING' | 'UPDATING' | 'COMPLETING' | 'CANCELING';
-
-/** What can be changed about a user task. */
-export interface TaskProperties {
-  assignee: string | null;
-  candidateGroups: string[];
-  candidateUsers: string[];
-  dueDate: string | null;
-  followUpDate: string | null;
-  priority: number;
-}
-
-/** A user task as its listener sees it, with the change that is under way. */
-export interface TaskUnderChange extends TaskProperties {
-  userTaskKey: string;
-  action: string;
-  changedAttributes: string[];
-  formKey: string | null;
-}
 
 /** What a task listener, or the worker of an ad-hoc sub-process, decides beyond variables. */
 export interface JobDecision {
@@ -154,6 +111,74 @@ export interface Incident extends OfInstance, OfDefinition {
   creationTime: string;
 }
 
+export interface ElementInstance extends OfInstance, OfDefinition {
+  elementInstanceKey: string;
+  elementId: string;
+  /** The id, if it has no name. */
+  elementName: string;
+  /** Such as `SERVICE_TASK`. */
+  type: string;
+  state: InstanceState;
+  hasIncident: boolean;
+  incidentKey: string | null;
+  startDate: string;
+  endDate: string | null;
+}
+
+export interface SequenceFlow extends OfInstance, OfDefinition {
+  sequenceFlowId: string;
+  /** The flow's id in the model. */
+  elementId: string;
+}
+
+export interface MessageSubscription extends OfInstance, OfDefinition {
+  messageSubscriptionKey: string;
+  messageSubscriptionState: 'CREATED' | 'CORRELATED' | 'DELETED';
+  messageName: string;
+  correlationKey: string;
+  elementId: string;
+  elementInstanceKey: string;
+  lastUpdatedDate: string;
+}
+
+/** One thing that a running instance waits for. */
+export interface Wait {
+  kind: 'job' | 'user-task' | 'message' | 'signal' | 'timer' | 'condition' | 'join' | 'ad-hoc' | 'incident';
+  /** Of the job, task, subscription, timer or incident. For a join or an ad-hoc sub-process, of the scope. */
+  key: string;
+  /** Where the token stands. */
+  elementId: string;
+  /** The event that would fire, where that is another element, such as a boundary event. */
+  eventId: string | null;
+  processInstanceKey: string;
+  /** The job's type, the message's or signal's name, the condition, or the incident's message. */
+  name: string | null;
+  correlationKey: string | null;
+  /** When the timer fires, or the job's lease or back-off ends. */
+  dueDate: string | null;
+}
+
+export interface PublishedMessage {
+  messageKey: string;
+  tenantId: string;
+}
+
+export interface CorrelatedMessage extends PublishedMessage {
+  /** The first instance that took the message, or that it started. */
+  processInstanceKey: string;
+}
+
+export interface BroadcastSignal {
+  signalKey: string;
+  tenantId: string;
+}
+
+export interface EvaluatedConditions {
+  conditionalEvaluationKey: string;
+  tenantId: string;
+  processInstances: { processDefinitionKey: string; processInstanceKey: string }[];
+}
+
 /** One event of an instance's history. docs/library.md lists the types and their details. */
 export interface HistoryEntry {
   type: string;
@@ -161,6 +186,8 @@ export interface HistoryEntry {
   /** The element, job, timer or incident that the event is about. */
   key: string;
   elementId: string;
+  /** Of the process that it happened in, which may be a called one. */
+  processInstanceKey: string;
   details: Variables;
 }
 

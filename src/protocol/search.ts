@@ -12,8 +12,16 @@ export interface Comparison<T> {
   $lte?: T;
 }
 
-export interface SearchQuery<Item> {
-  filter?: { [Field in keyof Item]?: NonNullable<Item[Field]> | Comparison<NonNullable<Item[Field]>> };
+export type Filter<Item> = {
+  [Field in keyof Item]?: NonNullable<Item[Field]> | Comparison<NonNullable<Item[Field]>>;
+};
+
+/** Each names a variable, and compares its value as JSON text. */
+export type VariableFilters = { name: string; value: string | Comparison<string> }[];
+
+/** `Further` holds the filters that are no fields of the item. */
+export interface SearchQuery<Item, Further = unknown> {
+  filter?: Filter<Item> & Further & { $or?: Filter<Item>[] };
   sort?: { field: keyof Item & string; order?: 'ASC' | 'DESC' }[];
   page?: { limit?: number; from?: number; after?: string; before?: string };
 }

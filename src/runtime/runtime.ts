@@ -256,11 +256,10 @@ export class Runtime {
 
   /** The events of the instance that has this key, or has something with this key. */
   async readHistory(tenant: string, key: string): Promise<{ id: number; events: Event[] } | undefined> {
-    const read = async (resident: Resident): Promise<{ id: number; events: Event[] }> => {
-      const events = await this.core.residence.history(resident);
-      await this.environment.definitions.load(engine.definitionKeysOf(events));
-      return { id: resident.instance.id, events };
-    };
+    const read = async (resident: Resident): Promise<{ id: number; events: Event[] }> => ({
+      id: resident.instance.id,
+      events: await this.core.residence.history(resident),
+    });
     const history = await replied<ReturnType<typeof read> | undefined>((reply) =>
       this.core.find(tenant, key, (error, resident) => reply(error, resident && read(resident))),
     );

@@ -17,8 +17,8 @@ export interface Column {
 }
 
 export interface Field {
-  /** `tags` is a list, filtered by what it must contain. `headers` is only shown. */
-  readonly kind: 'text' | 'key' | 'integer' | 'date' | 'flag' | 'tags' | 'headers';
+  /** `tags` is a list, filtered by what it must contain. `headers` and `records` are only shown. */
+  readonly kind: 'text' | 'key' | 'integer' | 'date' | 'flag' | 'tags' | 'headers' | 'records';
   readonly nullable?: boolean;
   /** All the values that a filter may name. */
   readonly values?: readonly string[];
@@ -26,6 +26,10 @@ export interface Field {
   readonly locates?: boolean;
   /** The same as the instance's field of this name, so that SQL can narrow a scan. */
   readonly ofInstance?: boolean;
+  /** Only for filters: answers leave it out. */
+  readonly hidden?: boolean;
+  /** The value is a list, and a condition asks about its members. */
+  readonly ofList?: boolean;
   readonly column?: Column;
 }
 
@@ -45,16 +49,48 @@ export const instanceKeyColumn = (name: string): Column => ({
     const parts = parseKey(key as string);
     return parts?.offset === 0 ? parts.block : undefined;
   },
-  fromStored: (id) => formatKey(id as number, 0),
+  fromStored: (id) => (id === null ? null : formatKey(id as number, 0)),
 });
 
 export const definitionKeyColumn = (name: string): Column => ({
   sql: sql.ref(name),
   toStored: (key) => (Number.isSafeInteger(Number(key)) ? Number(key) : undefined),
-  fromStored: String,
+  fromStored: (key) => (key === null ? null : String(key)),
 });
 
-export const NULL_COLUMN: Column = { sql: sql`cast(null as text)` };
+export const listColumn = (name: string): Column => ({
+  sql: sql.ref(name),
+  fromStored: (list): unknown => JSON.parse(String(list ?? '[]')),
+});
+
+/** A column of the definition that the row refers to. */
+export const definitionColumn = (name: string): Column => ({
+  sql: sql`(select ${sql.ref(`definition.${name}`)} from definition where definition.key = definition_key)`,
+});
+
+/** How an item without a table names its process instance. */
+export const OWNER_FIELDS = {
+  processInstanceKey: { kind: 'key', locates: true, ofInstance: true },
+  rootProcessInstanceKey: { kind: 'key', locates: true, ofInstance: true },
+  tenantId: { kind: 'text', ofInstance: true },
+} satisfies Fields;
+
+export const PLACE_FIELDS = {
+  ...OWNER_FIELDS,
+  processDefinitionId: { kind: 'text', ofInstance: true },
+  processDefinitionKey: { kind: 'key', ofInstance: true },
+} satisfies Fields;
+
+/** The same for an item with a table, and its element too. */
+export const PLACE_COLUMNS = {
+  processInstanceKey: { kind: 'key', locates: true, column: instanceKeyColumn('instance_id') },
+  rootProcessInstanceKey: { kind: 'key', locates: true, column: instanceKeyColumn('root_id') },
+  tenantId: { kind: 'text', column: column('tenant') },
+  processDefinitionId: { kind: 'text', column: column('process_id') },
+  processDefinitionKey: { kind: 'key', column: definitionKeyColumn('definition_key') },
+  elementId: { kind: 'text', column: column('element_id') },
+  elementInstanceKey: { kind: 'key', locates: true, column: column('element_key') },
+} satisfies Fields;
 
 /** A value in a form that `<` and `===` compare rightly. */
 export function comparable({ kind }: Field, value: Scalar): Scalar {

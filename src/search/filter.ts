@@ -62,7 +62,12 @@ export function conditionsOn(name: string, field: Field, given: unknown): Condit
     const test = compileTest(field, comparison);
     const { operator, operand } = comparison;
     const acceptsNull = operator === '$notIn' || (operator === '$exists' && !operand);
-    return { ...comparison, name, field, accepts: (value) => (value === null ? acceptsNull : test(value)) };
+    const accepts = (value: Scalar | null): boolean => {
+      if (!field.ofList) return value === null ? acceptsNull : test(value);
+      const members = value as unknown as Scalar[];
+      return acceptsNull ? members.every(test) : members.some(test);
+    };
+    return { ...comparison, name, field, accepts };
   });
 }
 

@@ -1,11 +1,22 @@
 // An instance's events for people to read: ids and keys in place of indexes, and no bookkeeping.
-import type { Incident, Job } from '../engine/index.js';
+import {
+  type Incident,
+  isWithin,
+  type Job,
+  type Subscription,
+  type Timer,
+  type Token,
+} from '../engine/index.js';
 import type { Flow } from '../model/index.js';
 import type { HistoryEntry, Variables } from '../protocol/index.js';
 import { isoDate, type Replay, type Step, tokenOf } from './replay.js';
 
 /** Undefined for an event that says nothing about the process. */
-function detailsOf({ instance }: Replay, step: Step, attempts: Map<number, number>): Variables | undefined {
+function detailsOf(
+  { instance, catalog }: Replay,
+  step: Step,
+  attempts: Map<number, number>,
+): Variables | undefined {
   const { event, subject, time, worker } = step;
   const { element, definition } = tokenOf(subject);
   const { elements, flows } = definition.process;
@@ -13,6 +24,10 @@ function detailsOf({ instance }: Replay, step: Step, attempts: Map<number, numbe
     case 'TimePassed':
     case 'KeyBlockTaken':
     case 'WorkerNamed':
+    case 'PayloadHeld':
+    case 'ElementHeld':
+    case 'ScopeCleared':
+    case 'CompensablesSet':
       return undefined;
     case 'InstanceStarted':
       return {
@@ -21,6 +36,47 @@ function detailsOf({ instance }: Replay, step: Step, attempts: Map<number, numbe
         businessId: event.businessId ?? null,
         tags: [...(event.tags ?? [])],
       };
+    case 'ProcessCalled':
+      return {
+        processDefinitionKey: definition.keyText,
+        processDefinitionVersion: definition.version,
+        callerKey: instance.keyOf(event.caller),
+      };
+    case 'DecisionEvaluated': {
+      const { keyText, id, version } = catalog.loaded('decision', event.decision);
+      const { output, decisions, failure } = event.evaluation;
+      const evaluated = {
+        output,
+        decisions: decisions as unknown as Variables[],
+        failure: failure?.message ?? null,
+      };
+      return {
+        decisionDefinitionId: id,
+        decisionDefinitionKey: keyText,
+        decisionDefinitionVersion: version,
+        ...evaluated,
+      };
+    }
+    case 'LoopBegan':
+      return { count: event.count ?? null };
+    case 'OutputCollected':
+      return { value: event.value };
+    case 'SubscriptionOpened':
+    case 'SubscriptionTriggered':
+    case 'SubscriptionClosed': {
+      const { element: caught, name = null, correlationKey = null } = subject as Subscription;
+      const message =
+        'messageKey' in event && event.messageKey ? { messageKey: event.messageKey } : undefined;
+      return { eventId: caught.id, kind: caught.trigger?.kind ?? null, name, correlationKey, ...message };
+    }
+    case 'UserTaskCreated':
+      return { ...event.properties };
+    case 'UserTaskChanging':
+      return { change: event.kind, action: event.action, ...event.changes };
+    case 'UserTaskCorrected':
+      return { ...event.changes };
+    case 'UserTaskChangeDenied':
+      return { reason: event.reason };
     case 'VariablesSet':
       return { variables: event.values };
     case 'ElementActivated':
@@ -30,12 +86,14 @@ function detailsOf({ instance }: Replay, step: Step, attempts: Map<number, numbe
         flowId: event.flow === undefined ? null : (flows[event.flow] as Flow).id,
       };
     case 'ElementCompleted':
+    case 'ElementTerminating':
     case 'ElementTerminated':
       return { elementType: element.type };
     case 'JoinReached': {
       const { id, target } = flows[event.flow] as Flow;
       return { gatewayId: target.id, flowId: id };
     }
+    case 'JoinFired':
     case 'JoinPassed':
       return { gatewayId: elements[event.element]?.id ?? null };
     case 'JobCreated':
@@ -58,7 +116,10 @@ function detailsOf({ instance }: Replay, step: Step, attempts: Map<number, numbe
     case 'JobRetriesChanged':
       return { retries: event.retries };
     case 'TimerCreated':
-      return { dueDate: isoDate(event.dueAt) };
+      return { eventId: (subject as Timer).element.id, dueDate: isoDate(event.dueAt) };
+    case 'TimerFired':
+    case 'TimerCanceled':
+      return { eventId: (subject as Timer).element.id };
     case 'IncidentRaised': {
       const { jobId } = subject as Incident;
       const jobKey = jobId === undefined ? null : instance.keyOf(jobId);
@@ -69,20 +130,32 @@ function detailsOf({ instance }: Replay, step: Step, attempts: Map<number, numbe
     case 'JobResumed':
     case 'JobCompleted':
     case 'JobCanceled':
-    case 'TimerFired':
-    case 'TimerCanceled':
+    case 'LoopStopped':
+    case 'OutputsHandedOver':
+    case 'UserTaskChanged':
     case 'IncidentResolved':
       return {};
   }
 }
 
-export function historyOf(replay: Replay): HistoryEntry[] {
+export function historyOf(replay: Replay, process: Token): HistoryEntry[] {
+  const { instance } = replay;
   const attempts = new Map<number, number>();
   return replay.steps.flatMap((step) => {
     const details = detailsOf(replay, step, attempts);
-    if (!details) return [];
     const { event, subject, time } = step;
-    const key = replay.instance.keyOf(subject.id);
-    return [{ type: event.type, time: isoDate(time), key, elementId: tokenOf(subject).element.id, details }];
+    const token = tokenOf(subject);
+    if (!details || !isWithin(token, process)) return [];
+    const [key, processInstanceKey] = [instance.keyOf(subject.id), instance.keyOf(token.process.id)];
+    return [
+      {
+        type: event.type,
+        time: isoDate(time),
+        key,
+        elementId: token.element.id,
+        processInstanceKey,
+        details,
+      },
+    ];
   });
 }

@@ -1,7 +1,13 @@
 export type { SearchInput } from './query-schema.js';
+export { flowOf, type Replay, tokenOf } from './replay.js';
+export { DECISION_INSTANCES, describeEvaluation } from './resources/decisions.js';
+export { DECISION_DEFINITIONS, PROCESS_DEFINITIONS } from './resources/definitions.js';
+export { ELEMENT_INSTANCES } from './resources/element-instances.js';
 export { INCIDENTS } from './resources/incidents.js';
 export { INSTANCES } from './resources/instances.js';
 export { JOBS } from './resources/jobs.js';
-export { truncated, VARIABLE_RECORDS } from './resources/variables.js';
+export { SUBSCRIPTIONS } from './resources/subscriptions.js';
+export { USER_TASKS } from './resources/user-tasks.js';
+export { truncated, VARIABLE_RECORDS, visibleVariableKeys } from './resources/variables.js';
 export { Search, type SearchLimits } from './search.js';
 export type { Searchable } from './searchable.js';

@@ -39,16 +39,18 @@ export function valueSchemaOf({ kind, values }: Field): z.ZodType {
     case 'flag':
       return z.boolean();
     case 'tags':
-      return z.array(TEXT.max(LIMITS.nameLengthMax)).max(TAGS_MAX);
+      return z.array(TEXT.max(LIMITS.nameLengthMax));
     case 'headers':
       return z.record(z.string(), z.string());
+    case 'records':
+      return z.array(z.looseObject({}));
   }
 }
 
 /** A plain value, or the comparisons that suit the field. */
 export function conditionSchemaOf(field: Field): z.ZodType {
   const value = valueSchemaOf(field);
-  if (field.kind === 'tags') return value;
+  if (field.kind === 'tags') return (value as z.ZodArray).max(TAGS_MAX);
   const list = z.array(value).max(LIST_LENGTH_MAX);
   const isOrdered =
     field.kind === 'integer' || field.kind === 'date' || (field.kind === 'text' && !field.values);
@@ -84,8 +86,12 @@ const PAGE = z
   );
 
 export function querySchemaOf(fields: Fields, further: Record<string, z.ZodType>): z.ZodType<SearchInput> {
-  const filterable = Object.entries(fields).filter(([, { kind }]) => kind !== 'headers');
-  const sortable = filterable.filter(([, { kind }]) => kind !== 'tags').map(([name]) => name);
+  const filterable = Object.entries(fields).filter(
+    ([, { kind }]) => kind !== 'headers' && kind !== 'records',
+  );
+  const sortable = filterable
+    .filter(([, { kind, hidden }]) => kind !== 'tags' && !hidden)
+    .map(([name]) => name);
   const conditions = Object.fromEntries(filterable.map(([name, field]) => [name, conditionSchemaOf(field)]));
   const $or = z.array(optionalMembers(conditions)).max(ALTERNATIVES_MAX);
   const term = z.strictObject({ field: z.enum(sortable), order: z.enum(['ASC', 'DESC']).nullish() });
@@ -97,9 +103,11 @@ export function querySchemaOf(fields: Fields, further: Record<string, z.ZodType>
 }
 
 export function itemSchemaOf(fields: Fields): z.ZodObject {
-  const members = Object.entries(fields).map(([name, field]): [string, z.ZodType] => {
-    const value = valueSchemaOf(field);
-    return [name, field.nullable ? value.nullable() : value];
-  });
+  const members = Object.entries(fields)
+    .filter(([, { hidden }]) => !hidden)
+    .map(([name, field]): [string, z.ZodType] => {
+      const value = valueSchemaOf(field);
+      return [name, field.nullable ? value.nullable() : value];
+    });
   return z.object(Object.fromEntries(members));
 }

@@ -1,5 +1,7 @@
-import { apply, type DefinitionLookup, type Event, Instance, type Item, Token } from '../engine/index.js';
-import type { Definition } from '../model/index.js';
+import type { Catalog } from '../catalog/index.js';
+import { apply, definitionKeysOf, type Event, Instance, type Item, Token } from '../engine/index.js';
+import type { Flow } from '../model/index.js';
+import { type OfDefinition, type OfInstance, parseKey } from '../protocol/index.js';
 
 export interface Step {
   readonly event: Event;
@@ -12,39 +14,88 @@ export interface Step {
   readonly firstId: number;
 }
 
+/** What a token's final state does not say about it. */
+export interface Life {
+  readonly token: Token;
+  readonly startTime: number;
+  endTime: number | undefined;
+  /** In the order of its variables. */
+  readonly variableIds: number[];
+}
+
 export const isoDate = (time: number): string => new Date(time).toISOString();
+export const optionalDate = (time: number | undefined): string | null =>
+  time === undefined ? null : isoDate(time);
 
 export const tokenOf = (item: Item): Token => (item instanceof Token ? item : item.token);
 
+/** The sequence flow that a step took, if it took one. */
+export function flowOf({ event, subject }: Step): Flow | undefined {
+  return 'flow' in event ? tokenOf(subject).definition.process.flows[event.flow ?? -1] : undefined;
+}
+
 /**
- * An instance folded from its whole history, with every step kept for the views to read.
- * They run afterwards because a block of keys is recorded only after the first id that needs it.
+ * An instance and the processes that it called, folded from its whole history, with every step kept for the
+ * views to read. They run afterwards because a block of keys is recorded only after the first id that needs it.
  */
 export class Replay {
   readonly instance: Instance;
   readonly steps: Step[] = [];
+  /** Every token that there has been, by id. */
+  readonly lives = new Map<number, Life>();
 
-  constructor(id: number, events: readonly Event[], definitions: DefinitionLookup) {
+  private constructor(
+    id: number,
+    events: readonly Event[],
+    readonly catalog: Catalog,
+  ) {
     const instance = (this.instance = new Instance(id));
     for (const event of events) {
       const firstId = instance.nextId;
-      const subject = apply(instance, event, definitions);
+      const subject = apply(instance, event, catalog);
       // Each step carries its time. The first of these even comes before there is a subject.
       if (event.type === 'TimePassed') continue;
       this.steps.push({ event, subject, time: instance.time, worker: instance.worker, firstId });
+      if (subject instanceof Token) this.follow(subject);
     }
   }
 
-  /** The fields by which every item names its instance. */
-  get owner(): { processInstanceKey: string; rootProcessInstanceKey: string; tenantId: string } {
-    const { key, root } = this.instance;
-    return { processInstanceKey: key, rootProcessInstanceKey: key, tenantId: root.definition.tenant };
+  static async of(id: number, events: readonly Event[], catalog: Catalog): Promise<Replay> {
+    const keys = new Set(definitionKeysOf(events));
+    for (const event of events) if (event.type === 'DecisionEvaluated') keys.add(event.decision);
+    await catalog.load([...keys]);
+    return new Replay(id, events, catalog);
   }
-}
 
-export function definitionFields({ process, keyText }: Definition): {
-  processDefinitionId: string;
-  processDefinitionKey: string;
-} {
-  return { processDefinitionId: process.id, processDefinitionKey: keyText };
+  /** Ended or not. */
+  tokenWith(key: string): Token | undefined {
+    const { block = 0, offset = 0 } = parseKey(key) ?? {};
+    return this.lives.get(this.instance.idOf(block, offset) ?? -1)?.token;
+  }
+
+  /** The fields by which an item names the process instance that it is in. */
+  ownerOf({ process, definition }: Token): OfInstance {
+    const { instance } = this;
+    return {
+      processInstanceKey: instance.keyOf(process.id),
+      rootProcessInstanceKey: instance.key,
+      tenantId: definition.tenant,
+    };
+  }
+
+  placeOf(token: Token): OfInstance & OfDefinition {
+    const { process, keyText } = token.definition;
+    return { ...this.ownerOf(token), processDefinitionId: process.id, processDefinitionKey: keyText };
+  }
+
+  private follow(token: Token): void {
+    const { time, nextId } = this.instance;
+    let life = this.lives.get(token.id);
+    if (!life)
+      this.lives.set(token.id, (life = { token, startTime: time, endTime: undefined, variableIds: [] }));
+    if (token.state === 'completed' || token.state === 'terminated') life.endTime ??= time;
+    // New variables take the last ids of their step.
+    for (let missing = (token.variables?.size ?? 0) - life.variableIds.length; missing > 0; missing--)
+      life.variableIds.push(nextId - missing);
+  }
 }

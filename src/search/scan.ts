@@ -1,12 +1,13 @@
 // A page of items that only the instances' histories hold.
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { definitionKeysOf, type Event, EVENT_CODEC } from '../engine/index.js';
+import type { Catalog } from '../catalog/index.js';
+import { type Event, EVENT_CODEC } from '../engine/index.js';
 import { formatKey, KEYS_PER_BLOCK, parseKey } from '../protocol/index.js';
-import type { Definitions } from '../runtime/index.js';
-import type { Store } from '../store/index.js';
+import type { Store, StoredInstance } from '../store/index.js';
 import { Collector } from './collector.js';
 import { badCursor } from './cursor.js';
+import { valueOf } from './fields.js';
 import type { Found, Page } from './page.js';
 import { Replay } from './replay.js';
 import { allOf, type Sql } from './sql-filter.js';
@@ -17,7 +18,7 @@ const TURN_MS = 2;
 
 export interface Scan<Item> {
   readonly store: Store;
-  readonly definitions: Definitions;
+  readonly catalog: Catalog;
   /** Which instances to read. */
   readonly where: Sql;
   readonly matchesOf: (replay: Replay) => Item[];
@@ -26,37 +27,55 @@ export interface Scan<Item> {
   readonly scanMs: number;
 }
 
-async function* replays(
-  { store, definitions, where }: Scan<unknown>,
+/** The matches in one history, by the key of their process instance. */
+async function readMatches<Item extends object>(
+  { catalog, matchesOf }: Scan<Item>,
+  { id, chunks }: StoredInstance,
+): Promise<Map<unknown, Item[]>> {
+  const events: Event[] = [];
+  for (const chunk of chunks) EVENT_CODEC.read(chunk, events);
+  const groups = new Map<unknown, Item[]>();
+  for (const item of matchesOf(await Replay.of(id, events, catalog))) {
+    const key = valueOf(item, 'processInstanceKey');
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Each process instance in turn. A called one is in its root's history, which is folded once for all near it. */
+async function* instances<Item extends object>(
+  scan: Scan<Item>,
   descending: boolean,
   firstId: number | undefined,
-): AsyncGenerator<Replay> {
+): AsyncGenerator<{ id: number; items: Item[] }> {
+  const { store, where } = scan;
   const sign = sql.raw(descending ? '<' : '>');
+  const read = new Map<number, Map<unknown, Item[]>>();
   let rest = firstId === undefined ? where : allOf([where, sql`id ${sign}= ${firstId}`]);
   for (;;) {
-    const { rows } = await sql<{ id: number }>`
-      select id from instance where ${rest}
+    const { rows } = await sql<{ id: number; root: number }>`
+      select id, coalesce(root_id, id) as root from instance where ${rest}
       order by id ${sql.raw(descending ? 'desc' : 'asc')} limit ${sql.lit(BATCH_SIZE)}`.execute(store.reads);
-    const ids = rows.map(({ id }) => id);
-    const stored = ids.length === 0 ? [] : await store.loadInstances(ids, { whole: true });
+    const roots = new Set(rows.map(({ root }) => root));
+    for (const root of read.keys()) if (!roots.delete(root)) read.delete(root);
+    const stored = roots.size === 0 ? [] : await store.loadInstances([...roots], { whole: true });
     let turnEnd = performance.now() + TURN_MS;
-    for (const { id, chunks } of stored.sort((a, b) => (descending ? b.id - a.id : a.id - b.id))) {
-      const events: Event[] = [];
-      for (const chunk of chunks) EVENT_CODEC.read(chunk, events);
-      await definitions.load(definitionKeysOf(events));
-      yield new Replay(id, events, definitions);
+    for (const { id, root } of rows) {
+      const history = read.has(root) ? undefined : stored.find((other) => other.id === root);
+      if (history) read.set(root, await readMatches(scan, history));
+      yield { id, items: read.get(root)?.get(formatKey(id, 0)) ?? [] };
       if (performance.now() < turnEnd) continue;
       await setImmediate();
       turnEnd = performance.now() + TURN_MS;
     }
-    if (ids.length < BATCH_SIZE) return;
-    rest = allOf([where, sql`id ${sign} ${ids.at(-1)}`]);
+    if (rows.length < BATCH_SIZE) return;
+    rest = allOf([where, sql`id ${sign} ${rows.at(-1)?.id}`]);
   }
 }
 
 /** An order that is led by the instance lets the scan begin at the cursor, and a later one carry on. */
 async function scanInOrder<Item extends object>(scan: Scan<Item>, descending: boolean): Promise<Found<Item>> {
-  const { page, matchesOf, countMax } = scan;
+  const { page, countMax } = scan;
   const { cursor, isBackward } = page;
   const firstId = cursor && parseKey(String(cursor.place[0]))?.block;
   if (cursor && firstId === undefined) throw badCursor();
@@ -65,13 +84,13 @@ async function scanInOrder<Item extends object>(scan: Scan<Item>, descending: bo
   const deadline = performance.now() + scan.scanMs;
   let lastId: number | undefined;
   let stoppedShort = false;
-  for await (const replay of replays(scan, descending, firstId)) {
+  for await (const { id, items } of instances(scan, descending, firstId)) {
     // The cursor's own instance is no progress, so time runs out only after another.
     const isLate = lastId !== undefined && lastId !== firstId && performance.now() > deadline;
     stoppedShort = isLate || (collector.isFull && known + collector.countAhead > countMax);
     if (stoppedShort) break;
-    for (const item of matchesOf(replay)) collector.add(item);
-    lastId = replay.instance.id;
+    for (const item of items) collector.add(item);
+    lastId = id;
   }
   const edge = stoppedShort && !collector.isFull ? lastId : undefined;
   // A key just past the last instance read, which no instance has.
@@ -90,9 +109,9 @@ async function scanAndSort<Item extends object>(scan: Scan<Item>): Promise<Found
   const collector = new Collector<Item>(scan.page);
   const deadline = performance.now() + scan.scanMs;
   let isLate = false;
-  for await (const replay of replays(scan, true, undefined)) {
+  for await (const { items } of instances(scan, true, undefined)) {
     if (isLate) return { ...collector.found(), isPartial: true };
-    for (const item of scan.matchesOf(replay)) collector.add(item);
+    for (const item of items) collector.add(item);
     isLate = performance.now() > deadline;
   }
   return collector.found();

@@ -1,26 +1,30 @@
 import { setImmediate } from 'node:timers/promises';
-import { visibleVariables } from '../engine/index.js';
+import { sql } from 'kysely';
+import type { Catalog } from '../catalog/index.js';
+import { describeWaits, isWithin, type Token, visibleVariables } from '../engine/index.js';
 import {
   type HistoryEntry,
   parseKey,
   type SearchResult,
+  type SequenceFlow,
   TidemillError,
   type Variables,
+  type Wait,
 } from '../protocol/index.js';
-import type { Definitions, Ownership } from '../runtime/index.js';
+import type { Ownership } from '../runtime/index.js';
 import type { Store } from '../store/index.js';
 import { Collector } from './collector.js';
-import { valueOf } from './fields.js';
 import { type Filter, locatingKeys, matches, readFilter } from './filter.js';
 import { historyOf } from './history.js';
 import { readOrder } from './order.js';
 import { type Found, type Page, readPage, toResult } from './page.js';
 import type { SearchInput } from './query-schema.js';
 import { Replay } from './replay.js';
+import { sequenceFlowsOf } from './resources/element-instances.js';
 import { INSTANCES } from './resources/instances.js';
 import { scanInstances } from './scan.js';
 import type { Searchable } from './searchable.js';
-import { filterSql } from './sql-filter.js';
+import { allOf, filterSql, isExact, type Sql } from './sql-filter.js';
 import { searchTable } from './sql-search.js';
 
 export interface SearchLimits {
@@ -36,7 +40,7 @@ const DEFAULT_LIMITS: SearchLimits = { countMax: 10_000, scanMs: 2000, scansMax:
 
 export interface SearchParts {
   readonly store: Store;
-  readonly catalog: Definitions;
+  readonly catalog: Catalog;
   readonly ownership: Ownership;
   readonly limits?: Partial<SearchLimits>;
 }
@@ -45,15 +49,24 @@ function notFound(noun: string, key: string): TidemillError {
   return new TidemillError('NOT_FOUND', `There is no ${noun} with the key ${key}`);
 }
 
-/** What the instance table can decide of a filter, ahead of a scan. */
-function instanceFilterOf<Item>(resource: Searchable<Item>, filter: Filter): Filter {
-  if (resource.table === 'instance') return filter;
+/** Which process instances a scan must read, as far as the tables can tell. */
+function candidatesSql<Item>({ table, needsActive }: Searchable<Item>, tenant: string, filter: Filter): Sql {
+  if (table === 'instance') return filterSql(tenant, filter);
+  if (table)
+    return sql`id in (select instance_id from ${sql.table(table)} where ${filterSql(tenant, filter)})`;
   const shared = filter.conditions
     .filter(({ field }) => field.ofInstance)
     .map((condition) => ({ ...condition, field: INSTANCES.fields[condition.name] ?? condition.field }));
-  const active = readFilter(INSTANCES.fields, resource.needsActive?.(filter) ? { state: 'ACTIVE' } : {});
-  return { conditions: [...shared, ...active.conditions], alternatives: [] };
+  const active = readFilter(INSTANCES.fields, needsActive?.(filter) ? { state: 'ACTIVE' } : {});
+  return filterSql(tenant, { conditions: [...shared, ...active.conditions], alternatives: [] });
 }
+
+function dropHidden<Item extends object>({ fields }: Searchable<Item>, item: Item): void {
+  for (const name in fields) if (fields[name]?.hidden) Reflect.deleteProperty(item, name);
+}
+
+/** A decision instance's key is that of its evaluation with a number added. */
+const baseKeyOf = (key: string): string => key.replace(/(?<=\d)-\d+$/, '');
 
 /** Reads and searches. Each sees every write that was acknowledged before it began. */
 export class Search {
@@ -65,19 +78,43 @@ export class Search {
   }
 
   async get<Item extends object>(resource: Searchable<Item>, tenant: string, key: string): Promise<Item> {
-    const replay = await this.replay(tenant, key);
-    const item = replay && resource.itemsOf(replay).find((other) => valueOf(other, resource.key) === key);
+    const [item] = (await this.find(resource, tenant, { filter: { [resource.key]: key } })).items;
     if (!item) throw notFound(resource.noun, key);
     return item;
   }
 
+  /** With the steps of the processes that it called. */
   async history(tenant: string, key: string): Promise<HistoryEntry[]> {
-    return historyOf(await this.replayInstance(tenant, key));
+    return historyOf(...(await this.replayProcess(tenant, key)));
+  }
+
+  async sequenceFlows(tenant: string, key: string): Promise<SequenceFlow[]> {
+    return sequenceFlowsOf(...(await this.replayProcess(tenant, key)));
+  }
+
+  async waits(tenant: string, key: string): Promise<Wait[]> {
+    const [{ instance }, process] = await this.replayProcess(tenant, key);
+    return describeWaits(instance, process);
+  }
+
+  /** An instance's key, and the keys of all that it has called, directly or not. */
+  async calledFrom(tenant: string, key: string): Promise<string[]> {
+    const [{ instance, lives }, process] = await this.replayProcess(tenant, key);
+    const processes = [...lives.values()].filter(
+      ({ token }) => token.process === token && isWithin(token, process),
+    );
+    return processes.map(({ token }) => instance.keyOf(token.id));
   }
 
   /** The variables of an instance's outermost scope. */
   async variables(tenant: string, key: string): Promise<Variables> {
-    return visibleVariables((await this.replayInstance(tenant, key)).instance.root);
+    return visibleVariables((await this.replayProcess(tenant, key))[1]);
+  }
+
+  /** The root instance that holds a key. */
+  async replay(tenant: string, key: string): Promise<Replay | undefined> {
+    const history = await this.parts.ownership.runtime.readHistory(tenant, key);
+    return history && Replay.of(history.id, history.events, this.parts.catalog);
   }
 
   /** `input` must have passed the resource's `querySchema`. */
@@ -87,11 +124,9 @@ export class Search {
     input: SearchInput,
   ): Promise<SearchResult<Item>> {
     const page = readPage(readOrder(resource.fields, resource.age, input.sort), input.page);
-    return toResult(
-      page,
-      await this.findPage(resource, tenant, input.filter ?? {}, page),
-      this.limits.countMax,
-    );
+    const found = await this.findPage(resource, tenant, input.filter ?? {}, page);
+    for (const item of found.items) dropHidden(resource, item);
+    return toResult(page, found, this.limits.countMax);
   }
 
   private async findPage<Item extends object>(
@@ -100,23 +135,24 @@ export class Search {
     given: Readonly<Record<string, unknown>>,
     page: Page,
   ): Promise<Found<Item>> {
-    const { store, catalog: definitions, ownership } = this.parts;
+    const { store, catalog, ownership } = this.parts;
     const { countMax, scanMs, scansMax } = this.limits;
-    const { fields, table, historyFilters = {} } = resource;
+    const { fields, table, rows, itemsOf, historyFilters = [] } = resource;
     const filter = readFilter(fields, given);
-    const tests = Object.entries(historyFilters).flatMap(([name, historyFilter]) =>
-      given[name] ? (historyFilter.compile(given[name]) ?? []) : [],
-    );
+    const tests = historyFilters.flatMap((historyFilter) => historyFilter.compile(given) ?? []);
     const matchesOf = (replay: Replay): Item[] =>
-      tests.every((test) => test(replay))
-        ? resource.itemsOf(replay).filter((item) => matches(filter, item))
-        : [];
+      itemsOf?.(replay).filter(
+        (item) => matches(filter, item) && tests.every((test) => test(replay, item)),
+      ) ?? [];
 
     const keys = locatingKeys(filter);
     if (keys) return this.findByKeys(tenant, keys, matchesOf, page);
     await ownership.runtime.settle();
-    if (table && tests.length === 0) {
-      return searchTable(store.reads, { table, fields, where: filterSql(tenant, filter), page, countMax });
+    if (table && tests.length === 0 && [filter.conditions, ...filter.alternatives].flat().every(isExact)) {
+      const where = allOf([filterSql(tenant, filter), ...(rows ? [rows] : [])]);
+      const found = await searchTable<Item>(store.reads, { table, fields, where, page, countMax });
+      await resource.complete?.(found.items, catalog);
+      return found;
     }
     if (this.scanCount >= scansMax) {
       throw new TidemillError(
@@ -124,10 +160,10 @@ export class Search {
         `${scansMax} searches are scanning already: try again shortly`,
       );
     }
-    const where = filterSql(tenant, instanceFilterOf(resource, filter));
+    const where = candidatesSql(resource, tenant, filter);
     this.scanCount++;
     try {
-      return await scanInstances({ store, definitions, where, matchesOf, page, countMax, scanMs });
+      return await scanInstances({ store, catalog, where, matchesOf, page, countMax, scanMs });
     } finally {
       this.scanCount--;
     }
@@ -141,7 +177,7 @@ export class Search {
   ): Promise<Found<Item>> {
     const collector = new Collector<Item>(page);
     const blocksRead = new Set<number>();
-    for (const key of keys) {
+    for (const key of keys.map(baseKeyOf)) {
       const block = parseKey(key)?.block;
       if (block === undefined || blocksRead.has(block)) continue;
       if (blocksRead.size > 0) await setImmediate();
@@ -153,15 +189,10 @@ export class Search {
     return collector.found();
   }
 
-  private async replayInstance(tenant: string, key: string): Promise<Replay> {
+  private async replayProcess(tenant: string, key: string): Promise<[Replay, Token]> {
     const replay = await this.replay(tenant, key);
-    if (replay?.instance.key !== key) throw notFound(INSTANCES.noun, key);
-    return replay;
-  }
-
-  /** The instance that holds a key. */
-  private async replay(tenant: string, key: string): Promise<Replay | undefined> {
-    const history = await this.parts.ownership.runtime.readHistory(tenant, key);
-    return history && new Replay(history.id, history.events, this.parts.catalog);
+    const token = replay?.tokenWith(key);
+    if (!replay || !token || token.process !== token) throw notFound(INSTANCES.noun, key);
+    return [replay, token];
   }
 }

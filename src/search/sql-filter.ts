@@ -38,9 +38,22 @@ function hasMember(column: Column, member: Scalar): Sql {
   );
 }
 
-export function conditionSql(condition: Condition): Sql {
+/** Whether SQL can say exactly what a condition means. Where it cannot, it lets every row through. */
+export function isExact({ field, operator }: Condition): boolean {
+  return !field.ofList || ['$in', '$notIn', '$exists'].includes(operator);
+}
+
+function membersSql(column: Column, { operator, operand }: Condition): Sql {
+  if (operator === '$exists') return operand ? sql`${column.sql} <> '[]'` : sql`${column.sql} = '[]'`;
+  if (operator !== '$in' && operator !== '$notIn') return allOf([]);
+  const hasAny = anyOf(operand.map((member) => hasMember(column, member)));
+  return operator === '$in' ? hasAny : sql`not (${hasAny})`;
+}
+
+function conditionSql(condition: Condition): Sql {
   const { field, operator, operand, accepts } = condition;
   const column = columnOf(field);
+  if (field.ofList) return membersSql(column, condition);
   if (column.is) return anyOf((field.values ?? [false, true]).filter(accepts).map(column.is));
   switch (operator) {
     case '$in':

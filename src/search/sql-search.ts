@@ -42,7 +42,9 @@ function beyond([term, ...terms]: Order, [value = null, ...values]: Place): Sql 
 }
 
 async function readItems(db: Kysely<Tables>, { table, fields, where, page }: TableSearch): Promise<object[]> {
-  const columns = Object.entries(fields).map(([name, field]) => ({ name, ...columnOf(field) }));
+  const columns = Object.entries(fields).flatMap(([name, { column, hidden }]) =>
+    column && !hidden ? { name, ...column } : [],
+  );
   const { rows } = await sql<Record<string, Stored | null>>`
     select ${sql.join(columns.map((column) => sql`${column.sql} as ${sql.id(`item_${column.name}`)}`))}
     from ${sql.table(table)}

@@ -2,7 +2,7 @@
 import { Catalog } from '../catalog/index.js';
 import { type Services, Sessions } from '../gateway/index.js';
 import { type Logger, SILENT_LOGGER } from '../protocol/index.js';
-import { Ownership } from '../runtime/index.js';
+import { Ownership, type OwnershipOptions } from '../runtime/index.js';
 import { Search } from '../search/index.js';
 import { openStore, type Store } from '../store/index.js';
 
@@ -18,6 +18,8 @@ export interface NodeOptions {
   backlogMax?: number;
   /** How long an idempotency key gives the first instance again. */
   idempotencyKeyTtlMs?: number;
+  /** Lets callers pin the clock, for tests. */
+  clockControl?: boolean;
   logger?: Logger;
 }
 
@@ -29,18 +31,21 @@ export interface Node {
   close(): Promise<void>;
 }
 
-async function wire(store: Store, logger: Logger, options: NodeOptions): Promise<Node> {
-  const { leaseMs, backlogMax, idempotencyKeyTtlMs } = options;
+interface Wiring extends Pick<OwnershipOptions, 'settings' | 'clock' | 'logger'> {
+  readonly clockControl?: boolean | undefined;
+}
+
+async function wire(store: Store, { clockControl, ...wiring }: Wiring): Promise<Node> {
+  const { logger } = wiring;
   const catalog = await Catalog.open(store, logger);
   const ownership = new Ownership({
+    ...wiring,
     store,
     definitions: catalog,
-    logger,
-    settings: { leaseMs, backlogMax, idempotencyKeyTtlMs },
     onClaim: () => catalog.refresh(),
   });
   const search = new Search({ store, catalog, ownership });
-  const services: Services = { ownership, catalog, search, logger };
+  const services: Services = { ownership, catalog, search, logger, clockControl };
   const close = async (): Promise<void> => {
     try {
       await ownership.close();
@@ -53,14 +58,19 @@ async function wire(store: Store, logger: Logger, options: NodeOptions): Promise
   return { services, sessions: new Sessions(services), store, close: () => (closing ??= close()) };
 }
 
-/** Resolves before the node serves: `services.ownership.ready` says when it does. */
-export async function openNode(options: NodeOptions): Promise<Node> {
-  const { data, databaseUrl, partitionCount, logger = SILENT_LOGGER } = options;
-  const store = await openStore({ data, databaseUrl, partitionCount, logger });
+/** Takes over the store. Resolves before the node serves: `services.ownership.ready` says when it does. */
+export async function openNodeOn(store: Store, wiring: Wiring): Promise<Node> {
   try {
-    return await wire(store, logger, options);
+    return await wire(store, wiring);
   } catch (error) {
     await store.close();
     throw error;
   }
+}
+
+export async function openNode(options: NodeOptions): Promise<Node> {
+  const { data, databaseUrl, partitionCount, logger = SILENT_LOGGER } = options;
+  const { leaseMs, backlogMax, idempotencyKeyTtlMs, clockControl } = options;
+  const store = await openStore({ data, databaseUrl, partitionCount, logger });
+  return openNodeOn(store, { logger, clockControl, settings: { leaseMs, backlogMax, idempotencyKeyTtlMs } });
 }

@@ -1,4 +1,5 @@
-export { openStore } from './open-store.js';
+export { openMemoryStore, openStore } from './open-store.js';
 export * from './store.js';
 export * from './tables.js';
 export type * from './catalog-tables.js';
+export { Mutex } from './mutex.js';

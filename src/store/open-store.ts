@@ -25,3 +25,9 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   const { openSqlite } = await import('./sqlite/backend.js');
   return new SqlStore(await openSqlite(data ?? DEFAULT_FOLDER, partitionCount, logger));
 }
+
+/** A store that lasts only as long as it is open. */
+export async function openMemoryStore(partitionCount: number): Promise<Store> {
+  const { openMemory } = await import('./sqlite/memory.js');
+  return new SqlStore(await openMemory(partitionCount));
+}

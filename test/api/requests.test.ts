@@ -175,9 +175,9 @@ test.each([
   [
     'POST',
     '/v2/jobs/1000/completion',
-    { result: { denied: true } },
+    { result: { refused: true } },
     400,
-    'result.denied is unknown or not supported',
+    'result.refused is unknown or not supported',
   ],
   ['POST', '/v2/jobs/1000/completion', {}, 404, '1000'],
   ['PATCH', '/v2/jobs/1000', { changeset: {} }, 400, 'neither'],

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { defineProcess } from '../../src/builder/index.js';
 import { Catalog } from '../../src/catalog/index.js';
 import { openStore, type Store } from '../../src/store/index.js';
 import { chain, definitions, end, processTag, start, tasks } from '../support/bpmn.js';
@@ -33,7 +34,7 @@ test('the latest versions are compiled at opening, and older ones on demand', as
   const reopened = await Catalog.open(store);
   expect(() => reopened.get(key)).toThrow('not loaded');
   const [found] = await Promise.all([
-    reopened.find('t', { processId: 'aging', version: 1 }),
+    reopened.find('t', 'process', { id: 'aging', version: 1 }),
     reopened.load([key]),
   ]);
   expect(reopened.get(key)).toBe(found);
@@ -41,8 +42,8 @@ test('the latest versions are compiled at opening, and older ones on demand', as
     ['old'],
     ['new'],
   ]);
-  expect(await reopened.find('other', { key })).toBeUndefined();
-  expect(await reopened.find('t', { processId: 'aging', version: 3 })).toBeUndefined();
+  expect(await reopened.find('other', 'process', { key })).toBeUndefined();
+  expect(await reopened.find('t', 'process', { id: 'aging', version: 3 })).toBeUndefined();
 });
 
 test('a file may hold several processes, and have any case in its ending', async () => {
@@ -93,7 +94,7 @@ test('a commit whose answer is lost is found once the store is back', async () =
 test('a stored model that no longer compiles does not keep the others from running', async () => {
   await catalog.deploy('t', [tasks('spoilt'), tasks('sound')]);
   await store.transaction((db) =>
-    db.updateTable('definition').set({ source: '<' }).where('process_id', '=', 'spoilt').execute(),
+    db.updateTable('definition').set({ source: '<' }).where('id', '=', 'spoilt').execute(),
   );
   const logger = recordingLogger();
   const reopened = await Catalog.open(store, logger);
@@ -101,4 +102,36 @@ test('a stored model that no longer compiles does not keep the others from runni
   expect(logger.lines).toMatchObject([
     { level: 'error', fields: { reason: expect.stringContaining('spoilt.bpmn') } },
   ]);
+});
+
+test('a process gets a new version when what it is bound to changes, and its old version keeps the old', async () => {
+  const caller = defineProcess('caller')
+    .start()
+    .callActivity('c', { process: 'callee', binding: 'deployment' })
+    .end()
+    .build();
+  const catalog = await Catalog.open(store);
+  const versionsWith = async (type) =>
+    (await catalog.deploy('t', [caller, tasks('callee', type), tasks('bystander', 'a')])).deployments.map(
+      ({ processDefinition }) => processDefinition.processDefinitionVersion,
+    );
+  expect([await versionsWith('a'), await versionsWith('a'), await versionsWith('b')]).toEqual([
+    [1, 1, 1],
+    [1, 1, 1],
+    [2, 2, 1],
+  ]);
+  const reopened = await Catalog.open(store);
+  const old = await reopened.find('t', 'process', { id: 'caller', version: 1 });
+  expect(reopened.bindProcess(old, 'callee', { kind: 'deployment' }).version).toBe(1);
+  expect(reopened.bindProcess(old, 'callee', { kind: 'latest' }).version).toBe(2);
+});
+
+test.each([
+  ['', 'the file is empty'],
+  ['{"id":', 'Not valid JSON'],
+  ['{"components":[]}', 'a form must be a JSON object with an "id"'],
+])('the form %j is refused', async (content, reason) => {
+  await expect((await Catalog.open(store)).deploy('t', [{ name: 'x.form', content }])).rejects.toThrow(
+    `x.form: ${reason}`,
+  );
 });

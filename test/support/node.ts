@@ -1,10 +1,8 @@
 // A node in this process, with its inner settings and its store within a test's reach.
 import { onTestFinished, vi } from 'vitest';
-import { Catalog } from '../../src/catalog/index.js';
-import { embed, Sessions } from '../../src/gateway/index.js';
+import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT, SILENT_LOGGER } from '../../src/protocol/index.js';
-import { Ownership } from '../../src/runtime/index.js';
-import { Search } from '../../src/search/index.js';
+import { openNodeOn } from '../../src/server/index.js';
 import { openStore } from '../../src/store/index.js';
 import { freshStore } from './stores.js';
 
@@ -19,11 +17,10 @@ export async function openTestNode({ where = undefined, settings = {}, clock = u
   where ??= await freshStore();
   const logger = SILENT_LOGGER;
   const store = await openStore(where);
-  const catalog = await Catalog.open(store);
-  const ownership = new Ownership({ store, definitions: catalog, logger, settings, clock });
+  const node = await openNodeOn(store, { logger, settings, clock, clockControl: true });
+  const { services, sessions } = node;
+  const { ownership } = services;
   await ownership.ready;
-  const services = { ownership, catalog, search: new Search({ store, catalog, ownership }), logger };
-  const sessions = new Sessions(services);
   const clients = [];
   const client = (options = {}, tenant = DEFAULT_TENANT) => {
     clients.push(embed(sessions, { username: 'test', tenant }, { logger, ...options }));
@@ -34,8 +31,7 @@ export async function openTestNode({ where = undefined, settings = {}, clock = u
   const close = () =>
     (closed ??= (async () => {
       for (const mill of clients) await mill.close({ timeoutMs: 0 });
-      await ownership.close();
-      await store.close();
+      await node.close();
     })());
   /** Stops as a kill would: nothing more reaches the store. */
   const crash = () => {

@@ -1,6 +1,6 @@
 // Handing jobs to REST workers, by long poll.
 import { z } from 'zod';
-import { checkTenant, JOB_TIMEOUT_MS, NAME, VARIABLES } from '../../gateway/index.js';
+import { checkTenant, JOB_TIMEOUT_MS, NAME, OPTIONAL_NAME, VARIABLES } from '../../gateway/index.js';
 import type { ActivatedJob } from '../../protocol/index.js';
 import type { App, Context } from '../context.js';
 import { LONG, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
@@ -11,7 +11,7 @@ const JOBS_PER_ANSWER_MAX = 1000;
 
 const ACTIVATION = z.strictObject({
   type: NAME,
-  worker: z.union([NAME, z.literal('')]).nullish(),
+  worker: OPTIONAL_NAME.nullish(),
   timeout: JOB_TIMEOUT_MS.min(1),
   maxJobsToActivate: z.int32().min(1),
   fetchVariable: VARIABLE_NAMES,
@@ -24,8 +24,8 @@ const ACTIVATION = z.strictObject({
 const JOB = z.object({
   jobKey: z.string(),
   type: z.string(),
-  kind: z.literal('BPMN_ELEMENT'),
-  listenerEventType: z.literal('UNSPECIFIED'),
+  kind: z.string(),
+  listenerEventType: z.string(),
   worker: z.string(),
   retries: z.int(),
   deadline: z.int(),
@@ -39,7 +39,20 @@ const JOB = z.object({
   processDefinitionKey: z.string(),
   processDefinitionVersion: z.int(),
   tenantId: z.string(),
-  userTask: z.null(),
+  userTask: z
+    .object({
+      userTaskKey: z.string(),
+      action: z.string(),
+      changedAttributes: z.array(z.string()),
+      assignee: z.string().nullable(),
+      candidateGroups: z.array(z.string()),
+      candidateUsers: z.array(z.string()),
+      dueDate: z.string().nullable(),
+      followUpDate: z.string().nullable(),
+      priority: z.int(),
+      formKey: z.string().nullable(),
+    })
+    .nullable(),
   tags: z.array(z.string()),
 });
 
@@ -47,8 +60,8 @@ function describe(job: ActivatedJob, worker: string): z.infer<typeof JOB> {
   return {
     jobKey: job.key,
     type: job.type,
-    kind: 'BPMN_ELEMENT',
-    listenerEventType: 'UNSPECIFIED',
+    kind: job.kind ?? 'BPMN_ELEMENT',
+    listenerEventType: job.listenerEventType ?? 'UNSPECIFIED',
     worker,
     retries: job.retries,
     deadline: job.deadline,
@@ -57,13 +70,13 @@ function describe(job: ActivatedJob, worker: string): z.infer<typeof JOB> {
     elementId: job.elementId,
     elementInstanceKey: job.elementInstanceKey,
     processInstanceKey: job.processInstanceKey,
-    rootProcessInstanceKey: job.processInstanceKey,
+    rootProcessInstanceKey: job.rootProcessInstanceKey ?? job.processInstanceKey,
     processDefinitionId: job.processDefinitionId,
     processDefinitionKey: job.processDefinitionKey,
     processDefinitionVersion: job.processDefinitionVersion,
     tenantId: job.tenantId,
-    userTask: null,
-    tags: [],
+    userTask: job.userTask ?? null,
+    tags: job.tags ?? [],
   };
 }
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { callOperation, checkTenant } from '../../gateway/index.js';
 import { type Deployment, LIMITS, messageOf, type Resource, TidemillError } from '../../protocol/index.js';
 import type { App, Context } from '../context.js';
+import { texts } from '../schemas.js';
 
 const UPLOAD_LIMITS = {
   fileSize: LIMITS.modelBytesMax,
@@ -16,23 +17,22 @@ const UPLOAD = z.object({
   tenantId: z.string().optional(),
 });
 
-const DEPLOYMENT = z.object({
-  deploymentKey: z.string(),
-  tenantId: z.string(),
+const VERSIONED = z.object({ version: z.int(), tenantId: z.string() });
+const OF_REQUIREMENTS = VERSIONED.extend(texts('decisionRequirementsId', 'decisionRequirementsKey').shape);
+
+const DEPLOYMENT = texts('deploymentKey', 'tenantId').extend({
   deployments: z.array(
     z.object({
-      processDefinition: z
-        .object({
-          processDefinitionId: z.string(),
-          processDefinitionVersion: z.int(),
-          processDefinitionKey: z.string(),
-          resourceName: z.string(),
-          tenantId: z.string(),
-        })
+      processDefinition: texts('processDefinitionId', 'processDefinitionKey', 'resourceName', 'tenantId')
+        .extend({ processDefinitionVersion: z.int() })
         .nullable(),
-      decisionDefinition: z.null(),
-      decisionRequirements: z.null(),
-      form: z.null(),
+      decisionDefinition: OF_REQUIREMENTS.extend(
+        texts('decisionDefinitionId', 'decisionDefinitionKey', 'name').shape,
+      ).nullable(),
+      decisionRequirements: OF_REQUIREMENTS.extend(
+        texts('decisionRequirementsName', 'resourceName').shape,
+      ).nullable(),
+      form: VERSIONED.extend(texts('formId', 'formKey', 'resourceName').shape).nullable(),
       resource: z.null(),
     }),
   ),

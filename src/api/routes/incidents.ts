@@ -2,21 +2,31 @@ import { callOperation } from '../../gateway/index.js';
 import { TidemillError } from '../../protocol/index.js';
 import { INCIDENTS } from '../../search/index.js';
 import type { App, Context } from '../context.js';
-import { itemOf, KEY_PARAMS, NO_CONTENT, noContent, pageOf, PLAIN_COMMAND } from '../schemas.js';
+import { addPlainRoutes } from '../plain-routes.js';
+import { KEY_PARAMS, NO_CONTENT, noContent, pageOf, PLAIN_COMMAND } from '../schemas.js';
 
 const tags = ['Incidents'];
 const SEARCH = { tags, body: INCIDENTS.querySchema, response: { 200: pageOf(INCIDENTS) } };
 
-export function addIncidentRoutes(app: App, { services }: Context): void {
-  app.post(
-    '/v2/incidents/search',
-    { schema: { summary: 'Search incidents', ...SEARCH } },
-    ({ principal, body }) => callOperation(services, principal, 'searchIncidents', body),
-  );
+export function addIncidentRoutes(app: App, context: Context): void {
+  const { services } = context;
+  addPlainRoutes(app, context, {
+    path: '/v2/incidents',
+    tags,
+    resource: INCIDENTS,
+    search: 'searchIncidents',
+    read: 'getIncident',
+  });
 
   app.post(
     '/v2/process-instances/:key/incidents/search',
-    { schema: { summary: "Search an instance's incidents", params: KEY_PARAMS, ...SEARCH } },
+    {
+      schema: {
+        summary: 'Search the incidents of an instance and of those that it called',
+        params: KEY_PARAMS,
+        ...SEARCH,
+      },
+    },
     async ({ principal, params, body }) => {
       if ((body.filter?.processInstanceKey ?? params.key) !== params.key) {
         throw new TidemillError(
@@ -24,19 +34,13 @@ export function addIncidentRoutes(app: App, { services }: Context): void {
           'filter.processInstanceKey differs from the key in the path',
         );
       }
-      // An unknown instance is a 404, not an empty page.
-      await callOperation(services, principal, 'getInstance', params);
-      const filter = { ...body.filter, processInstanceKey: params.key };
-      return callOperation(services, principal, 'searchIncidents', { ...body, filter });
+      const { tenant } = principal;
+      const processInstanceKey = { $in: await services.search.calledFrom(tenant, params.key) };
+      return services.search.find(INCIDENTS, tenant, {
+        ...body,
+        filter: { ...body.filter, processInstanceKey },
+      });
     },
-  );
-
-  app.get(
-    '/v2/incidents/:key',
-    {
-      schema: { summary: 'Read an incident', tags, params: KEY_PARAMS, response: { 200: itemOf(INCIDENTS) } },
-    },
-    ({ principal, params }) => callOperation(services, principal, 'getIncident', params),
   );
 
   app.post(

@@ -1,54 +1,76 @@
 import { z } from 'zod';
-import { callOperation, VARIABLES } from '../../gateway/index.js';
-import { INSTANCES } from '../../search/index.js';
+import { ACTIVATIONS, callOperation, VARIABLES } from '../../gateway/index.js';
+import { ELEMENT_INSTANCES, INSTANCES } from '../../search/index.js';
 import type { App, Context } from '../context.js';
-import { itemOf, KEY_PARAMS, NO_CONTENT, noContent, pageOf, PLAIN_COMMAND } from '../schemas.js';
+import { addPlainRoutes } from '../plain-routes.js';
+import { KEY_PARAMS, NO_CONTENT, noContent, PLAIN_COMMAND, texts } from '../schemas.js';
 
 const tags = ['Process instances'];
+const TEXT_OR_NULL = z.string().nullable();
+const IN_INSTANCE = texts('elementId', 'processInstanceKey');
 
-const HISTORY = z.object({
-  items: z.array(
-    z.object({
-      type: z.string(),
-      time: z.iso.datetime(),
-      key: z.string(),
-      elementId: z.string(),
-      details: VARIABLES,
+const LISTS = [
+  {
+    path: '/api/process-instances/:key/history',
+    summary: "Read an instance's history",
+    operation: 'getHistory',
+    item: IN_INSTANCE.extend({ ...texts('type', 'time', 'key').shape, details: VARIABLES }),
+  },
+  {
+    path: '/api/process-instances/:key/waits',
+    summary: 'List what an instance waits for',
+    operation: 'getWaits',
+    item: IN_INSTANCE.extend({
+      ...texts('kind', 'key').shape,
+      eventId: TEXT_OR_NULL,
+      name: TEXT_OR_NULL,
+      correlationKey: TEXT_OR_NULL,
+      dueDate: TEXT_OR_NULL,
     }),
-  ),
-});
+  },
+  {
+    path: '/v2/process-instances/:key/sequence-flows',
+    summary: 'List the flows that an instance has taken',
+    operation: 'getSequenceFlows',
+    item: IN_INSTANCE.extend(
+      texts(
+        'sequenceFlowId',
+        'rootProcessInstanceKey',
+        'processDefinitionId',
+        'processDefinitionKey',
+        'tenantId',
+      ).shape,
+    ),
+  },
+] as const;
 
-export function addInstanceRoutes(app: App, { services }: Context): void {
-  app.post(
-    '/v2/process-instances/search',
-    {
-      schema: {
-        summary: 'Search instances',
-        tags,
-        body: INSTANCES.querySchema,
-        response: { 200: pageOf(INSTANCES) },
-      },
-    },
-    ({ principal, body }) => callOperation(services, principal, 'searchInstances', body),
-  );
+export function addInstanceRoutes(app: App, context: Context): void {
+  const { services } = context;
+  addPlainRoutes(app, context, {
+    path: '/v2/process-instances',
+    tags,
+    resource: INSTANCES,
+    search: 'searchInstances',
+    read: 'getInstance',
+  });
+  addPlainRoutes(app, context, {
+    path: '/v2/element-instances',
+    tags,
+    resource: ELEMENT_INSTANCES,
+    search: 'searchElementInstances',
+    read: 'getElementInstance',
+  });
 
-  app.get(
-    '/v2/process-instances/:key',
-    {
-      schema: { summary: 'Read an instance', tags, params: KEY_PARAMS, response: { 200: itemOf(INSTANCES) } },
-    },
-    ({ principal, params }) => callOperation(services, principal, 'getInstance', params),
-  );
-
-  app.get(
-    '/api/process-instances/:key/history',
-    {
-      schema: { summary: "Read an instance's history", tags, params: KEY_PARAMS, response: { 200: HISTORY } },
-    },
-    async ({ principal, params }) => ({
-      items: await callOperation(services, principal, 'getHistory', params),
-    }),
-  );
+  for (const { path, summary, operation, item } of LISTS) {
+    const response = { 200: z.object({ items: z.array(item as z.ZodType) }) };
+    app.get(
+      path,
+      { schema: { summary, tags, params: KEY_PARAMS, response } },
+      async ({ principal, params }) => ({
+        items: await callOperation(services, principal, operation, params),
+      }),
+    );
+  }
 
   app.post(
     '/v2/process-instances/:key/cancellation',
@@ -63,5 +85,27 @@ export function addInstanceRoutes(app: App, { services }: Context): void {
     },
     ({ principal, params }, reply) =>
       noContent(reply, callOperation(services, principal, 'cancelInstance', params)),
+  );
+
+  app.post(
+    '/v2/element-instances/ad-hoc-activities/:key/activation',
+    {
+      schema: {
+        summary: 'Activate elements of an ad-hoc sub-process',
+        tags,
+        params: KEY_PARAMS,
+        body: z.strictObject({ elements: ACTIVATIONS, cancelRemainingInstances: z.boolean().nullish() }),
+        response: NO_CONTENT,
+      },
+    },
+    ({ principal, params: { key }, body: { elements, cancelRemainingInstances } }, reply) =>
+      noContent(
+        reply,
+        callOperation(services, principal, 'activateAdHoc', {
+          key,
+          elements,
+          cancelRemaining: cancelRemainingInstances ?? false,
+        }),
+      ),
   );
 }

@@ -1,18 +1,40 @@
 import { z } from 'zod';
-import { callOperation, JOB_RETRIES, JOB_TIMEOUT_MS, NAME, VARIABLES } from '../../gateway/index.js';
-import { TidemillError, toVariables } from '../../protocol/index.js';
+import {
+  ACTIVATIONS,
+  callOperation,
+  JOB_RETRIES,
+  JOB_TIMEOUT_MS,
+  NAME,
+  parseJobDecision,
+  VARIABLES,
+} from '../../gateway/index.js';
+import { type JobDecision, TidemillError, toVariables } from '../../protocol/index.js';
 import { replied, type Reply } from '../../runtime/index.js';
 import { JOBS } from '../../search/index.js';
 import type { App, Context } from '../context.js';
-import { KEY_PARAMS, NO_CONTENT, noContent, pageOf, PLAIN_COMMAND } from '../schemas.js';
+import { addPlainRoutes } from '../plain-routes.js';
+import { KEY_PARAMS, NO_CONTENT, noContent, PLAIN_COMMAND } from '../schemas.js';
+import { CHANGESET, changesOf } from '../task-changes.js';
 
 const COMMAND = { tags: ['Jobs'], params: KEY_PARAMS, response: NO_CONTENT };
 
-const COMPLETION = z.strictObject({
-  variables: VARIABLES.optional(),
-  // Only listeners and ad-hoc sub-processes have anything to put here.
-  result: z.strictObject({}).nullish(),
+/** Only task listeners and the jobs of ad-hoc sub-processes have anything to put here. */
+const RESULT = z.strictObject({
+  type: z.enum(['userTask', 'adHocSubProcess']).nullish(),
+  denied: z.boolean().nullish(),
+  deniedReason: z.string().nullish(),
+  corrections: CHANGESET.extend({ assignee: z.string().nullish() }).nullish(),
+  activateElements: ACTIVATIONS.nullish(),
+  isCompletionConditionFulfilled: z.boolean().nullish(),
+  isCancelRemainingInstances: z.boolean().nullish(),
 });
+
+const COMPLETION = z.strictObject({ variables: VARIABLES.optional(), result: RESULT.nullish() });
+
+function decisionOf({ type, corrections, ...others }: z.infer<typeof RESULT>): JobDecision {
+  const given = Object.entries(others).filter(([, value]) => value !== null);
+  return parseJobDecision({ ...Object.fromEntries(given), corrections: changesOf(corrections) });
+}
 
 const FAILURE = z.strictObject({
   retries: z.int32().nullish(),
@@ -51,9 +73,10 @@ function addResultRoutes(app: App, { services: { ownership }, traffic }: Context
     { schema: { summary: 'Complete a job', ...COMMAND, body: COMPLETION } },
     ({ principal: { tenant }, params: { key }, body }, reply) => {
       const variables = toVariables(body.variables);
+      const decision = body.result ? decisionOf(body.result) : undefined;
       return noContent(
         reply,
-        report(key, (done) => ownership.runtime.completeJob(tenant, key, variables, done)),
+        report(key, (done) => ownership.runtime.completeJob(tenant, key, variables, done, decision)),
       );
     },
   );
@@ -112,16 +135,10 @@ export function addJobRoutes(app: App, context: Context): void {
     },
   );
 
-  app.post(
-    '/v2/jobs/search',
-    {
-      schema: {
-        summary: 'Search jobs',
-        tags: COMMAND.tags,
-        body: JOBS.querySchema,
-        response: { 200: pageOf(JOBS) },
-      },
-    },
-    ({ principal, body }) => callOperation(services, principal, 'searchJobs', body),
-  );
+  addPlainRoutes(app, context, {
+    path: '/v2/jobs',
+    tags: COMMAND.tags,
+    resource: JOBS,
+    search: 'searchJobs',
+  });
 }

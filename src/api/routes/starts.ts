@@ -2,7 +2,7 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/index.js';
-import { checkTenant, KEY, NAME, VARIABLES } from '../../gateway/index.js';
+import { checkTenant, KEY, NAME, TAG, TAG_RULE, TAGS_MAX, VARIABLES } from '../../gateway/index.js';
 import type { Definition } from '../../model/index.js';
 import {
   type ErrorCode,
@@ -15,15 +15,11 @@ import {
 import { replied } from '../../runtime/index.js';
 import { INSTANCES } from '../../search/index.js';
 import type { App, Context } from '../context.js';
-import { LONG, PLAIN_COMMAND, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
+import { LONG, PLAIN_COMMAND, TENANT, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
 
 const AWAIT_MS_DEFAULT = 30_000;
-const TAGS_MAX = 10;
 const LATEST_VERSION = -1;
 
-const TAG = z
-  .string()
-  .regex(/^[A-Za-z][\w:.-]{0,99}$/, 'expected a letter, then up to 99 letters, digits or any of _ - : .');
 const NO_INSTRUCTIONS = z.array(z.unknown()).max(0, 'not supported').nullish();
 
 const START = PLAIN_COMMAND.extend({
@@ -31,9 +27,12 @@ const START = PLAIN_COMMAND.extend({
   processDefinitionVersion: z.int32().min(LATEST_VERSION).nullish(),
   processDefinitionKey: KEY.nullish(),
   variables: VARIABLES.optional(),
-  tenantId: z.string().nullish(),
+  tenantId: TENANT,
   businessId: NAME.nullish(),
-  tags: z.array(TAG).max(TAGS_MAX).nullish(),
+  tags: z
+    .array(z.string().regex(TAG, `expected ${TAG_RULE}`))
+    .max(TAGS_MAX)
+    .nullish(),
   awaitCompletion: z.boolean().nullish(),
   requestTimeout: LONG.nullish(),
   fetchVariables: VARIABLE_NAMES,
@@ -57,11 +56,11 @@ async function findDefinition(catalog: Catalog, tenant: string, start: Start): P
   const { processDefinitionId: processId, processDefinitionKey: key } = start;
   const asked = start.processDefinitionVersion ?? LATEST_VERSION;
   const version = asked === LATEST_VERSION ? undefined : asked;
-  const choice = key ? !processId && { key } : processId && { processId, version };
+  const choice = key ? !processId && { key } : processId && { id: processId, version };
   if (!choice) {
     throw new TidemillError('INVALID_ARGUMENT', 'Give either processDefinitionId or processDefinitionKey');
   }
-  const definition = await catalog.find(tenant, choice);
+  const definition = await catalog.find(tenant, 'process', choice);
   if (definition && (version ?? definition.version) === definition.version) return definition;
   const name = key ? `with the key ${key}` : `'${processId ?? ''}'`;
   const inVersion = version === undefined ? '' : ` in version ${version}`;

@@ -1,25 +1,26 @@
 import { z } from 'zod';
-import { callOperation, findVariables, VARIABLES } from '../../gateway/index.js';
+import { callOperation, VARIABLES } from '../../gateway/index.js';
 import { VARIABLE_RECORDS } from '../../search/index.js';
 import type { App, Context } from '../context.js';
 import { KEY_PARAMS, NO_CONTENT, noContent, pageOf, PLAIN_COMMAND } from '../schemas.js';
 
 const tags = ['Variables'];
 
+export const VARIABLE_SEARCH = {
+  querystring: z.object({ truncateValues: z.enum(['true', 'false']).optional() }),
+  body: VARIABLE_RECORDS.querySchema,
+  response: { 200: pageOf(VARIABLE_RECORDS) },
+};
+
 export function addVariableRoutes(app: App, { services }: Context): void {
   app.post(
     '/v2/variables/search',
-    {
-      schema: {
-        summary: 'Search variables',
-        tags,
-        querystring: z.object({ truncateValues: z.enum(['true', 'false']).optional() }),
-        body: VARIABLE_RECORDS.querySchema,
-        response: { 200: pageOf(VARIABLE_RECORDS) },
-      },
-    },
+    { schema: { summary: 'Search variables', tags, ...VARIABLE_SEARCH } },
     ({ principal, query, body }) =>
-      findVariables(services, principal, body, { truncate: query.truncateValues !== 'false' }),
+      callOperation(services, principal, 'searchVariables', {
+        query: body,
+        truncate: query.truncateValues !== 'false',
+      }),
   );
 
   app.get(
@@ -32,14 +33,7 @@ export function addVariableRoutes(app: App, { services }: Context): void {
         response: { 200: VARIABLE_RECORDS.itemSchema.omit({ isTruncated: true }) },
       },
     },
-    async ({ principal, params }) => {
-      const { isTruncated, ...variable } = await services.search.get(
-        VARIABLE_RECORDS,
-        principal.tenant,
-        params.key,
-      );
-      return variable;
-    },
+    ({ principal, params }) => callOperation(services, principal, 'getVariable', params),
   );
 
   app.put(

@@ -28,10 +28,15 @@ export async function deploy(paths: readonly string[], flags: DeployFlags): Prom
       console.log(stringifyJson(deployment, 2));
       return 0;
     }
-    for (const { processDefinition: deployed } of deployment.deployments) {
-      if (!deployed) continue;
-      const { processDefinitionId, processDefinitionVersion, resourceName } = deployed;
-      console.log(`Deployed ${processDefinitionId} version ${processDefinitionVersion} from ${resourceName}`);
+    for (const { processDefinition: process, decisionDefinition: decision, form } of deployment.deployments) {
+      if (process)
+        console.log(
+          `Deployed ${process.processDefinitionId} version ${process.processDefinitionVersion} from ${process.resourceName}`,
+        );
+      if (decision)
+        console.log(`Deployed the decision ${decision.decisionDefinitionId} version ${decision.version}`);
+      if (form)
+        console.log(`Deployed the form ${form.formId} version ${form.version} from ${form.resourceName}`);
     }
     return 0;
   } finally {

@@ -1,15 +1,8 @@
 import type { RunOptions } from '../../client/index.js';
-import {
-  isVariables,
-  messageOf,
-  parseJson,
-  type StartedInstance,
-  stringifyJson,
-  toVariables,
-  type Variables,
-} from '../../protocol/index.js';
+import { type StartedInstance, stringifyJson } from '../../protocol/index.js';
 import { connectTo, targetOf } from '../connection.js';
 import { type ExitStatus, UsageError } from '../failure.js';
+import { parseVariables } from '../variables-flag.js';
 import type { FileFlags } from './start-file.js';
 
 export interface StartFlags extends FileFlags {
@@ -37,16 +30,6 @@ const NEEDS_FILE = {
   delimiter: '--delimiter',
   headerLine: '--header-line',
 } satisfies Partial<Record<keyof FileFlags, string>>;
-
-function parseVariables(json: string): Variables {
-  try {
-    const variables = parseJson(json);
-    if (isVariables(variables)) return toVariables(variables);
-  } catch (error) {
-    throw new UsageError(`--variables: ${messageOf(error)}`);
-  }
-  throw new UsageError(`--variables must be a JSON object, such as '{"amount": 12}'`);
-}
 
 function describe(instance: StartedInstance, completed: boolean): string {
   const { key, processDefinitionId, processDefinitionVersion, duplicate } = instance;

@@ -1,12 +1,10 @@
 import { INCIDENTS } from '../../search/index.js';
-import { BY_KEY, withinTenant } from './input.js';
-import { committed, operation, type OperationTable } from './operation.js';
+import { BY_KEY } from './input.js';
+import { committed, operation, type OperationTable, reading, searching } from './operation.js';
 
 export const INCIDENT_OPERATIONS: OperationTable<'getIncident' | 'searchIncidents' | 'resolveIncident'> = {
-  getIncident: operation(BY_KEY, ({ search }, { tenant }, { key }) => search.get(INCIDENTS, tenant, key)),
-  searchIncidents: operation(INCIDENTS.querySchema, ({ search }, { tenant }, query) =>
-    search.find(INCIDENTS, tenant, withinTenant(tenant, query)),
-  ),
+  getIncident: reading(INCIDENTS),
+  searchIncidents: searching(INCIDENTS),
   resolveIncident: operation(BY_KEY, ({ ownership }, { tenant }, { key }) =>
     committed((reply) => ownership.runtime.resolveIncident(tenant, key, reply)),
   ),

@@ -1,5 +1,7 @@
+export { BY_DECISION_INSTANCE_KEY } from './decisions.js';
+export { CLOCK_TIME, OPTIONAL_NAME } from './events.js';
 export { checkTenant, describeIssues, KEY, NAME, VARIABLES } from './input.js';
-export { JOB_RETRIES, JOB_TIMEOUT_MS } from './jobs.js';
+export { ACTIVATIONS } from './instances.js';
+export { JOB_RETRIES, JOB_TIMEOUT_MS, parseJobDecision } from './jobs.js';
 export type { Principal, Services } from './operation.js';
 export { callOperation, runOperation } from './table.js';
-export { findVariables } from './variables.js';

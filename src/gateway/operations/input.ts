@@ -66,3 +66,8 @@ export function withinTenant(own: string, input: SearchInput): SearchInput {
   for (const tenant of named) checkTenant(own, tenant);
   return input;
 }
+
+/** A member that is there but undefined would overwrite what it was meant to leave alone. */
+export function definedOnly<T extends object>(members: T): T {
+  return Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined)) as T;
+}

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import type { Catalog } from '../../catalog/index.js';
-import type { Logger, OperationName, OutputOf } from '../../protocol/index.js';
-import { replied, type Ownership, type Reply } from '../../runtime/index.js';
-import type { Search } from '../../search/index.js';
-import { parseInput } from './input.js';
+import type { Logger, OperationName, OutputOf, SearchResult } from '../../protocol/index.js';
+import { type Ownership, replied, type Reply, type RequestId } from '../../runtime/index.js';
+import type { Search, Searchable } from '../../search/index.js';
+import { BY_KEY, parseInput, withinTenant } from './input.js';
 
 /** Who is calling. */
 export interface Principal {
@@ -16,9 +16,17 @@ export interface Services {
   readonly catalog: Catalog;
   readonly search: Search;
   readonly logger: Logger;
+  /** Whether callers may pin the clock. */
+  readonly clockControl?: boolean | undefined;
 }
 
-export type Operation<Output> = (services: Services, principal: Principal, input: unknown) => Promise<Output>;
+/** `requestId` comes from a client that sends a call again when its answer is lost. */
+export type Operation<Output, Input = unknown> = (
+  services: Services,
+  principal: Principal,
+  input: Input,
+  requestId?: RequestId,
+) => Promise<Output>;
 
 export type OperationTable<Names extends OperationName> = {
   readonly [Name in Names]: Operation<OutputOf<Name>>;
@@ -27,9 +35,19 @@ export type OperationTable<Names extends OperationName> = {
 /** An operation that runs only on input which fits its schema. */
 export function operation<Input, Output>(
   schema: z.ZodType<Input>,
-  run: (services: Services, principal: Principal, input: Input) => Promise<Output>,
+  run: Operation<Output, Input>,
 ): Operation<Output> {
-  return async (services, principal, input) => run(services, principal, parseInput(schema, input));
+  return async (services, principal, input, requestId) =>
+    run(services, principal, parseInput(schema, input), requestId);
+}
+
+export function reading<Item extends object>(resource: Searchable<Item>, input = BY_KEY): Operation<Item> {
+  return operation(input, ({ search }, { tenant }, { key }) => search.get(resource, tenant, key));
+}
+
+export function searching<Item extends object>(resource: Searchable<Item>): Operation<SearchResult<Item>> {
+  return async ({ search }, { tenant }, input) =>
+    search.find(resource, tenant, withinTenant(tenant, parseInput(resource.querySchema, input)));
 }
 
 /** Waits for the commit of a command that has no result. */

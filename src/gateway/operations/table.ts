@@ -1,13 +1,20 @@
 import { type InputOf, type OperationName, type OutputOf, TidemillError } from '../../protocol/index.js';
-import { DEPLOYMENT_OPERATIONS } from './deployments.js';
+import type { RequestId } from '../../runtime/index.js';
+import { DECISION_OPERATIONS } from './decisions.js';
+import { DEFINITION_OPERATIONS } from './definitions.js';
+import { EVENT_OPERATIONS } from './events.js';
 import { INCIDENT_OPERATIONS } from './incidents.js';
 import { INSTANCE_OPERATIONS } from './instances.js';
 import { JOB_OPERATIONS } from './jobs.js';
 import type { OperationTable, Principal, Services } from './operation.js';
+import { USER_TASK_OPERATIONS } from './user-tasks.js';
 import { VARIABLE_OPERATIONS } from './variables.js';
 
 const OPERATIONS: OperationTable<OperationName> = {
-  ...DEPLOYMENT_OPERATIONS,
+  ...DEFINITION_OPERATIONS,
+  ...DECISION_OPERATIONS,
+  ...EVENT_OPERATIONS,
+  ...USER_TASK_OPERATIONS,
   ...INSTANCE_OPERATIONS,
   ...JOB_OPERATIONS,
   ...VARIABLE_OPERATIONS,
@@ -30,9 +37,10 @@ export async function runOperation(
   principal: Principal,
   name: string,
   input: unknown,
+  requestId: RequestId,
 ): Promise<unknown> {
   if (!Object.hasOwn(OPERATIONS, name)) {
     throw new TidemillError('INVALID_ARGUMENT', `This server has no operation '${name.slice(0, 100)}'`);
   }
-  return OPERATIONS[name as OperationName](services, principal, input);
+  return OPERATIONS[name as OperationName](services, principal, input, requestId);
 }

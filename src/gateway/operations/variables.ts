@@ -1,20 +1,35 @@
 import { z } from 'zod';
 import { type SearchResult, toVariables, type VariableRecord } from '../../protocol/index.js';
-import { type SearchInput, truncated, VARIABLE_RECORDS } from '../../search/index.js';
-import { BY_KEY, KEY, VARIABLES, withinTenant } from './input.js';
-import { committed, operation, type OperationTable, type Principal, type Services } from './operation.js';
+import { type Search, type SearchInput, truncated, VARIABLE_RECORDS } from '../../search/index.js';
+import { BY_KEY, KEY, parseInput, VARIABLES, withinTenant } from './input.js';
+import { committed, operation, type OperationTable } from './operation.js';
+
+export const VARIABLE_SEARCH = z.strictObject({
+  query: z.unknown().optional(),
+  truncate: z.boolean().default(true),
+});
+
+export function parseVariableQuery(tenant: string, query: unknown): SearchInput {
+  return withinTenant(tenant, parseInput(VARIABLE_RECORDS.querySchema, query));
+}
 
 export async function findVariables(
-  { search }: Services,
-  { tenant }: Principal,
+  search: Search,
+  tenant: string,
   query: SearchInput,
-  { truncate }: { truncate: boolean },
+  truncate: boolean,
 ): Promise<SearchResult<VariableRecord>> {
-  const { items, page } = await search.find(VARIABLE_RECORDS, tenant, withinTenant(tenant, query));
+  const { items, page } = await search.find(VARIABLE_RECORDS, tenant, query);
   return { items: items.map((item) => (truncate ? truncated(item) : { ...item, isTruncated: false })), page };
 }
 
-export const VARIABLE_OPERATIONS: OperationTable<'getVariables' | 'setVariables' | 'searchVariables'> = {
+export const VARIABLE_OPERATIONS: OperationTable<
+  'getVariable' | 'getVariables' | 'setVariables' | 'searchVariables'
+> = {
+  getVariable: operation(BY_KEY, async ({ search }, { tenant }, { key }) => {
+    const { isTruncated, ...variable } = await search.get(VARIABLE_RECORDS, tenant, key);
+    return variable;
+  }),
   getVariables: operation(BY_KEY, ({ search }, { tenant }, { key }) => search.variables(tenant, key)),
   setVariables: operation(
     z.strictObject({
@@ -25,7 +40,7 @@ export const VARIABLE_OPERATIONS: OperationTable<'getVariables' | 'setVariables'
     ({ ownership }, { tenant }, { key, variables, local = false }) =>
       committed((reply) => ownership.runtime.setVariables(tenant, key, toVariables(variables), local, reply)),
   ),
-  searchVariables: operation(VARIABLE_RECORDS.querySchema, (services, principal, query) =>
-    findVariables(services, principal, query, { truncate: true }),
+  searchVariables: operation(VARIABLE_SEARCH, ({ search }, { tenant }, { query, truncate }) =>
+    findVariables(search, tenant, parseVariableQuery(tenant, query), truncate),
   ),
 };

@@ -89,8 +89,6 @@ function readUserTask(reader: Reader): Behavior {
 function readScript(reader: Reader): Behavior {
   const script = reader.extension('zeebe:Script');
   if (!script) return readJob(reader);
-  // Only a job has headers. The modeller leaves them behind when the implementation is changed.
-  reader.extension('zeebe:TaskHeaders');
   const expression = reader.expression(
     reader.required(text(script, 'expression'), 'the script'),
     'the script',
@@ -102,7 +100,6 @@ function readScript(reader: Reader): Behavior {
 function readDecision(reader: Reader): Behavior {
   const called = reader.extension('zeebe:CalledDecision');
   if (!called) return readJob(reader);
-  reader.extension('zeebe:TaskHeaders');
   const id = reader.setting(text(called, 'decisionId'), 'the decision id', parseName);
   const resultVariable = reader.required(text(called, 'resultVariable'), 'the result variable');
   return id && resultVariable

@@ -55,7 +55,8 @@ export function readData(reader: Reader, element: Element): void {
   element.inputs = readMappings(reader, children(mappings, 'inputParameters'), 'input');
   element.outputs = readMappings(reader, children(mappings, 'outputParameters'), 'output');
   if (element.inputs && (type === 'START_EVENT' || type === 'BOUNDARY_EVENT')) {
-    reader.report('invalid', 'a start or boundary event cannot have input mappings');
+    element.inputs = undefined;
+    reader.report('ignored', 'input mappings on a start or boundary event have no effect');
   }
 }
 

@@ -49,9 +49,10 @@ function readMultiInstance(reader: Reader): Behavior {
 function readStandardLoop(reader: Reader): Behavior {
   const { node } = reader;
   const source = body(node, 'loopCondition');
-  const countMax = (node.loopMaximum as number | undefined) ?? Infinity;
-  if (source === undefined && countMax === Infinity)
-    reader.report('invalid', 'a loop needs a condition or a maximum');
+  const given = node.loopMaximum as number | undefined;
+  const countMax = given ?? (source === undefined ? 1 : Infinity);
+  if (source === undefined && given === undefined)
+    reader.report('ignored', 'a loop with neither a condition nor a maximum runs once');
   if (!(countMax >= 0)) reader.report('invalid', "the loop's maximum is not a whole number");
   const condition = reader.expression(source, 'the loop condition');
   return { kind: 'loop', loop: { condition, testBefore: node.testBefore === true, countMax } };

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import type { Incident as RaisedIncident } from '../../engine/index.js';
 import { type Incident, storableText } from '../../protocol/index.js';
-import { type Column, column, dateColumn, definitionKeyColumn, instanceKeyColumn } from '../fields.js';
-import { definitionFields, isoDate, type Replay } from '../replay.js';
+import { type Column, column, dateColumn, PLACE_COLUMNS } from '../fields.js';
+import { isoDate, type Replay } from '../replay.js';
 import { type Searchable, searchable } from '../searchable.js';
 
 /** Camunda's clients may also ask for the last three, which no incident here has. */
@@ -16,7 +16,8 @@ const STATE_COLUMN: Column = {
   },
 };
 
-function incidentsOf({ instance, owner, steps }: Replay): Incident[] {
+function incidentsOf(replay: Replay): Incident[] {
+  const { instance, steps } = replay;
   return steps
     .filter(({ event }) => event.type === 'IncidentRaised')
     .map(({ subject }) => {
@@ -24,8 +25,7 @@ function incidentsOf({ instance, owner, steps }: Replay): Incident[] {
         subject as RaisedIncident;
       return {
         incidentKey: instance.keyOf(id),
-        ...owner,
-        ...definitionFields(token.definition),
+        ...replay.placeOf(token),
         state: resolutionTime === undefined ? 'ACTIVE' : 'RESOLVED',
         errorType,
         errorMessage: storableText(message),
@@ -44,16 +44,10 @@ export const INCIDENTS: Searchable<Incident> = searchable<Incident>({
   age: ['creationTime', 'incidentKey'],
   fields: {
     incidentKey: { kind: 'key', locates: true, column: column('key') },
-    processInstanceKey: { kind: 'key', locates: true, column: instanceKeyColumn('instance_id') },
-    rootProcessInstanceKey: { kind: 'key', column: instanceKeyColumn('instance_id') },
-    tenantId: { kind: 'text', column: column('tenant') },
-    processDefinitionId: { kind: 'text', column: column('process_id') },
-    processDefinitionKey: { kind: 'key', column: definitionKeyColumn('definition_key') },
+    ...PLACE_COLUMNS,
     state: { kind: 'text', values: STATES, column: STATE_COLUMN },
     errorType: { kind: 'text', column: column('error_type') },
     errorMessage: { kind: 'text', column: column('message') },
-    elementId: { kind: 'text', column: column('element_id') },
-    elementInstanceKey: { kind: 'key', locates: true, column: column('element_key') },
     jobKey: { kind: 'key', nullable: true, locates: true, column: column('job_key') },
     creationTime: { kind: 'date', column: dateColumn('creation_time') },
   },

@@ -1,23 +1,27 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { type InstanceState, type ProcessInstance, stringifyJson } from '../../protocol/index.js';
+import { CalledProcess, type Token } from '../../engine/index.js';
+import type { InstanceState, ProcessInstance } from '../../protocol/index.js';
 import { INSTANCE_STATES } from '../../store/index.js';
 import {
   type Column,
   column,
   dateColumn,
+  definitionColumn,
   definitionKeyColumn,
   type Field,
   instanceKeyColumn,
-  NULL_COLUMN,
+  listColumn,
   type Scalar,
 } from '../fields.js';
-import { conditionsOn } from '../filter.js';
+import { matches, readFilter } from '../filter.js';
 import { conditionSchemaOf } from '../query-schema.js';
-import { definitionFields, isoDate, type Replay } from '../replay.js';
+import { isoDate, type Life, optionalDate, type Replay } from '../replay.js';
 import { type HistoryFilter, type Searchable, searchable } from '../searchable.js';
-
-const VARIABLE_FILTERS_MAX = 20;
+import { variablesFilter } from '../variables-filter.js';
+import { ELEMENT_INSTANCES, stateOf } from './element-instances.js';
+import { INCIDENTS } from './incidents.js';
+import { JOBS } from './jobs.js';
 
 const stateCode = (state: Scalar): number => INSTANCE_STATES.indexOf(state as InstanceState);
 
@@ -35,52 +39,63 @@ const INCIDENT_COLUMN: Column = {
   is: (flag) => sql`has_incident = ${sql.lit(Number(flag))}`,
 };
 
-const TAGS_COLUMN: Column = {
-  sql: sql.ref('tags'),
-  fromStored: (list): unknown => JSON.parse(String(list ?? '[]')),
-};
+/** Asks that one item in the instance fits. `names` gives the item's field for each filter. */
+function hasItem<Item extends { processInstanceKey: string }>(
+  resource: Searchable<Item>,
+  names: Record<string, keyof Item & string>,
+  always: object = {},
+): HistoryFilter<ProcessInstance> {
+  const pairs = Object.entries(names);
+  return {
+    schemas: Object.fromEntries(
+      pairs.map(([name, field]) => [name, conditionSchemaOf(resource.fields[field] as Field)]),
+    ),
+    compile(given) {
+      const asked = Object.fromEntries(pairs.map(([name, field]) => [field, given[name]]));
+      if (readFilter(resource.fields, asked).conditions.length === 0) return undefined;
+      const filter = readFilter(resource.fields, { ...asked, ...always });
+      const holders = new WeakMap<Replay, Set<string>>();
+      return (replay, { processInstanceKey }) => {
+        const keys =
+          holders.get(replay) ??
+          new Set(
+            resource
+              .itemsOf?.(replay)
+              .filter((item) => matches(filter, item))
+              .map((item) => item.processInstanceKey),
+          );
+        holders.set(replay, keys);
+        return keys.has(processInstanceKey);
+      };
+    },
+  };
+}
 
-const ofDefinition = (name: string): Column => ({
-  sql: sql`(select ${sql.ref(name)} from definition where definition.key = instance.definition_key)`,
-});
-
-const JSON_TEXT: Field = { kind: 'text' };
-
-/** Each names a variable of the process's own scope, and compares its JSON text. */
-const VARIABLES_FILTER: HistoryFilter = {
-  schema: z
-    .array(z.strictObject({ name: z.string(), value: conditionSchemaOf(JSON_TEXT) }))
-    .max(VARIABLE_FILTERS_MAX),
-  compile(given) {
-    const conditions = (given as { name: string; value: unknown }[]).flatMap(({ name, value }) =>
-      conditionsOn(name, JSON_TEXT, value),
-    );
-    if (conditions.length === 0) return undefined;
-    return ({ instance }) =>
-      conditions.every(({ name, accepts }) => {
-        const value = instance.root.variables?.get(name);
-        return accepts(value === undefined ? null : stringifyJson(value));
-      });
+/** False asks for the instances without such a job. */
+const RETRIES_LEFT: HistoryFilter<ProcessInstance> = {
+  schemas: { hasRetriesLeft: z.boolean() },
+  compile({ hasRetriesLeft }) {
+    if (typeof hasRetriesLeft !== 'boolean') return undefined;
+    const test = hasItem(JOBS, { failed: 'hasFailedWithRetriesLeft' }).compile({ failed: true });
+    return (replay, item) => test?.(replay, item) === hasRetriesLeft;
   },
 };
 
-function instanceOf({ instance, owner, steps }: Replay): ProcessInstance {
-  const { definition } = instance.root;
-  const end = steps.findLast(
-    ({ event }) => event.type === 'ElementCompleted' || event.type === 'ElementTerminated',
-  );
+function instanceOf(replay: Replay, { token, startTime, endTime }: Life): ProcessInstance {
+  const { instance } = replay;
+  const { process, version } = token.definition;
+  const called = token instanceof CalledProcess ? token : undefined;
   return {
-    ...owner,
-    ...definitionFields(definition),
-    processDefinitionName: definition.process.name ?? null,
-    processDefinitionVersion: definition.version,
-    processDefinitionVersionTag: definition.process.versionTag ?? null,
-    state: instance.state,
-    hasIncident: instance.incidentCount > 0,
-    startDate: isoDate(instance.startTime),
-    endDate: end && instance.state !== 'ACTIVE' ? isoDate(end.time) : null,
-    parentProcessInstanceKey: null,
-    parentElementInstanceKey: null,
+    ...replay.placeOf(token),
+    processDefinitionName: process.name ?? null,
+    processDefinitionVersion: version,
+    processDefinitionVersionTag: process.versionTag ?? null,
+    state: stateOf(token),
+    hasIncident: (called ?? instance).incidentCount > 0,
+    startDate: isoDate(startTime),
+    endDate: optionalDate(endTime),
+    parentProcessInstanceKey: called ? instance.keyOf((called.parent as Token).process.id) : null,
+    parentElementInstanceKey: called ? instance.keyOf(called.callerId) : null,
     businessId: instance.businessId ?? null,
     tags: [...(instance.tags ?? [])],
   };
@@ -93,22 +108,48 @@ export const INSTANCES: Searchable<ProcessInstance> = searchable<ProcessInstance
   age: ['processInstanceKey'],
   fields: {
     processInstanceKey: { kind: 'key', locates: true, column: instanceKeyColumn('id') },
-    rootProcessInstanceKey: { kind: 'key', column: instanceKeyColumn('id') },
+    rootProcessInstanceKey: {
+      kind: 'key',
+      locates: true,
+      column: { ...instanceKeyColumn('id'), sql: sql`coalesce(root_id, id)` },
+    },
     tenantId: { kind: 'text', column: column('tenant') },
     processDefinitionId: { kind: 'text', column: column('process_id') },
     processDefinitionKey: { kind: 'key', column: definitionKeyColumn('definition_key') },
-    processDefinitionName: { kind: 'text', nullable: true, column: ofDefinition('name') },
-    processDefinitionVersion: { kind: 'integer', column: ofDefinition('version') },
-    processDefinitionVersionTag: { kind: 'text', nullable: true, column: ofDefinition('version_tag') },
+    processDefinitionName: { kind: 'text', nullable: true, column: definitionColumn('name') },
+    processDefinitionVersion: { kind: 'integer', column: definitionColumn('version') },
+    processDefinitionVersionTag: { kind: 'text', nullable: true, column: definitionColumn('version_tag') },
     state: { kind: 'text', values: INSTANCE_STATES, column: STATE_COLUMN },
     hasIncident: { kind: 'flag', column: INCIDENT_COLUMN },
     startDate: { kind: 'date', column: dateColumn('start_time') },
     endDate: { kind: 'date', nullable: true, column: dateColumn('end_time') },
-    parentProcessInstanceKey: { kind: 'key', nullable: true, column: NULL_COLUMN },
-    parentElementInstanceKey: { kind: 'key', nullable: true, column: NULL_COLUMN },
+    parentProcessInstanceKey: {
+      kind: 'key',
+      nullable: true,
+      locates: true,
+      column: instanceKeyColumn('parent_id'),
+    },
+    parentElementInstanceKey: {
+      kind: 'key',
+      nullable: true,
+      locates: true,
+      column: column('parent_element_key'),
+    },
     businessId: { kind: 'text', nullable: true, column: column('business_id') },
-    tags: { kind: 'tags', column: TAGS_COLUMN },
+    tags: { kind: 'tags', column: listColumn('tags') },
   },
-  historyFilters: { variables: VARIABLES_FILTER },
-  itemsOf: (replay) => [instanceOf(replay)],
+  historyFilters: [
+    variablesFilter('variables', (item) => item.processInstanceKey),
+    hasItem(ELEMENT_INSTANCES, {
+      elementId: 'elementId',
+      elementInstanceState: 'state',
+      hasElementInstanceIncident: 'hasIncident',
+    }),
+    hasItem(INCIDENTS, { errorMessage: 'errorMessage' }, { state: 'ACTIVE' }),
+    RETRIES_LEFT,
+  ],
+  itemsOf: (replay) =>
+    [...replay.lives.values()]
+      .filter(({ token }) => token.process === token)
+      .map((life) => instanceOf(replay, life)),
 });

@@ -1,7 +1,8 @@
-import { Job, jobSettingsOf } from '../../engine/index.js';
+import { Job, jobKindOf, jobSettingsOf, listenerEventOf } from '../../engine/index.js';
 import type { JobRecord } from '../../protocol/index.js';
+import { PLACE_FIELDS } from '../fields.js';
 import type { Filter } from '../filter.js';
-import { definitionFields, isoDate, type Replay, type Step } from '../replay.js';
+import { isoDate, type Replay, type Step } from '../replay.js';
 import { type Searchable, searchable } from '../searchable.js';
 
 /** The states in which a job can outlast its instance. */
@@ -9,18 +10,19 @@ const LASTING_STATES = ['COMPLETED', 'CANCELED', 'ERROR_THROWN'];
 /** Camunda's clients may also ask for `MIGRATED`, which no job here has. */
 const STATES = ['CREATED', 'FAILED', 'RETRIES_UPDATED', 'TIMED_OUT', 'MIGRATED', ...LASTING_STATES];
 
-function newRecord({ instance, owner }: Replay, { id, type, token }: Job, time: string): JobRecord {
+function newRecord(replay: Replay, job: Job, time: string): JobRecord {
+  const { instance } = replay;
+  const { id, type, token, listener } = job;
   return {
     jobKey: instance.keyOf(id),
-    ...owner,
-    ...definitionFields(token.definition),
+    ...replay.placeOf(token),
     type,
     state: 'CREATED',
-    kind: 'BPMN_ELEMENT',
-    listenerEventType: 'UNSPECIFIED',
+    kind: jobKindOf(job),
+    listenerEventType: listenerEventOf(job),
     elementId: token.element.id,
     elementInstanceKey: instance.keyOf(token.id),
-    customHeaders: { ...jobSettingsOf(token.element).headers },
+    customHeaders: { ...jobSettingsOf(token.element, listener).headers },
     retries: 0,
     worker: '',
     deadline: null,
@@ -36,7 +38,7 @@ function newRecord({ instance, owner }: Replay, { id, type, token }: Job, time: 
 }
 
 /** As in Camunda, the state is the last thing that befell the job, and being handed out is not one. */
-function changesOf({ event, time, worker }: Step): Partial<JobRecord> {
+function changesOf({ event, time, worker }: Step, { state }: JobRecord): Partial<JobRecord> {
   switch (event.type) {
     case 'JobCreated':
       return { retries: event.retries };
@@ -65,6 +67,8 @@ function changesOf({ event, time, worker }: Step): Partial<JobRecord> {
     case 'JobCompleted':
       return { state: 'COMPLETED', endTime: isoDate(time), hasFailedWithRetriesLeft: false };
     case 'JobCanceled':
+      // A job whose error was caught goes with its element, and the error stays the last word.
+      if (state === 'ERROR_THROWN') return { endTime: isoDate(time) };
       return { state: 'CANCELED', endTime: isoDate(time), hasFailedWithRetriesLeft: false };
     default:
       return {};
@@ -73,12 +77,17 @@ function changesOf({ event, time, worker }: Step): Partial<JobRecord> {
 
 function jobsOf(replay: Replay): JobRecord[] {
   const records = new Map<Job, JobRecord>();
+  let last: JobRecord | undefined;
   for (const step of replay.steps) {
-    const { subject } = step;
+    const { event, subject } = step;
+    // A denial follows the completion of its listener's job.
+    if (event.type === 'UserTaskChangeDenied' && last)
+      Object.assign(last, { isDenied: true, deniedReason: event.reason });
     if (!(subject instanceof Job)) continue;
     const lastUpdateTime = isoDate(step.time);
     const record = records.get(subject) ?? newRecord(replay, subject, lastUpdateTime);
-    records.set(subject, Object.assign(record, changesOf(step), { lastUpdateTime }));
+    records.set(subject, (last = Object.assign(record, changesOf(step, record), { lastUpdateTime })));
+    if (record.kind === 'TASK_LISTENER' && event.type === 'JobCompleted') record.isDenied = false;
   }
   return [...records.values()];
 }
@@ -97,11 +106,7 @@ export const JOBS: Searchable<JobRecord> = searchable<JobRecord>({
   age: ['processInstanceKey', 'jobKey'],
   fields: {
     jobKey: { kind: 'key', locates: true },
-    processInstanceKey: { kind: 'key', locates: true, ofInstance: true },
-    rootProcessInstanceKey: { kind: 'key', ofInstance: true },
-    tenantId: { kind: 'text', ofInstance: true },
-    processDefinitionId: { kind: 'text', ofInstance: true },
-    processDefinitionKey: { kind: 'key', ofInstance: true },
+    ...PLACE_FIELDS,
     type: { kind: 'text' },
     state: { kind: 'text', values: STATES },
     kind: { kind: 'text' },

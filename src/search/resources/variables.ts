@@ -1,40 +1,44 @@
-import { stringifyJson, type Value, type VariableRecord } from '../../protocol/index.js';
+import type { Token } from '../../engine/index.js';
+import { stringifyJson, type VariableRecord } from '../../protocol/index.js';
+import { OWNER_FIELDS } from '../fields.js';
 import type { Replay } from '../replay.js';
 import { type Searchable, searchable } from '../searchable.js';
 
 const PREVIEW_LENGTH_MAX = 8191;
 
-interface Variable {
-  readonly id: number;
-  readonly scope: number;
-  readonly name: string;
-  value: Value;
+/** Values are whole, so that filters see all of them. `isTruncated` says whether a preview would be cut. */
+function variablesOf(replay: Replay): VariableRecord[] {
+  const { instance, lives } = replay;
+  // Many called processes may have been handed one large value.
+  const texts = new Map<unknown, string>();
+  return [...lives.values()].flatMap(({ token, variableIds }) =>
+    Array.from(token.variables ?? [], ([name, value], index) => {
+      const text = texts.get(value) ?? stringifyJson(value);
+      texts.set(value, text);
+      return {
+        variableKey: instance.keyOf(variableIds[index] as number),
+        scopeKey: instance.keyOf(token.id),
+        ...replay.ownerOf(token),
+        name,
+        value: text,
+        isTruncated: text.length > PREVIEW_LENGTH_MAX,
+      };
+    }),
+  );
 }
 
-/** Values are whole, so that filters see all of them. `isTruncated` says whether a preview would be cut. */
-function variablesOf({ instance, owner, steps }: Replay): VariableRecord[] {
-  const variables = new Map<string, Variable>();
-  for (const { event, firstId } of steps) {
-    if (event.type !== 'VariablesSet') continue;
-    let nextId = firstId;
-    for (const [name, value] of Object.entries(event.values)) {
-      const address = `${event.scope} ${name}`;
-      const known = variables.get(address);
-      if (known) known.value = value;
-      else variables.set(address, { id: nextId++, scope: event.scope, name, value });
+/** The variables of a token and of the scopes around it. `effective` leaves out those that an inner one hides. */
+export function visibleVariableKeys({ instance, lives }: Replay, token: Token, effective: boolean): string[] {
+  const keys: string[] = [];
+  const seen = new Set<string>();
+  for (let scope: Token | undefined = token; scope; scope = scope.outer) {
+    const ids = lives.get(scope.id)?.variableIds ?? [];
+    for (const [index, name] of [...(scope.variables?.keys() ?? [])].entries()) {
+      if (!effective || !seen.has(name)) keys.push(instance.keyOf(ids[index] as number));
+      seen.add(name);
     }
   }
-  return Array.from(variables.values(), ({ id, scope, name, value }) => {
-    const text = stringifyJson(value);
-    return {
-      variableKey: instance.keyOf(id),
-      scopeKey: instance.keyOf(scope),
-      ...owner,
-      name,
-      value: text,
-      isTruncated: text.length > PREVIEW_LENGTH_MAX,
-    };
-  });
+  return keys;
 }
 
 export function truncated(variable: VariableRecord): VariableRecord {
@@ -50,9 +54,7 @@ export const VARIABLE_RECORDS: Searchable<VariableRecord> = searchable<VariableR
   fields: {
     variableKey: { kind: 'key', locates: true },
     scopeKey: { kind: 'key', locates: true },
-    processInstanceKey: { kind: 'key', locates: true, ofInstance: true },
-    rootProcessInstanceKey: { kind: 'key', ofInstance: true },
-    tenantId: { kind: 'text', ofInstance: true },
+    ...OWNER_FIELDS,
     name: { kind: 'text' },
     value: { kind: 'text' },
     isTruncated: { kind: 'flag' },

@@ -9,8 +9,8 @@ import type { LoadDialect, Query } from '../loads.js';
 import { migrate, type StoreIdentity } from '../migrations/migrate.js';
 import { Mutex } from '../mutex.js';
 import { type Claim, FencedError } from '../store.js';
-import { BEGIN_WRITE, FOLDER_IN_USE, type ThreadOptions } from './messages.js';
-import { ThreadClient } from './thread-client.js';
+import { BEGIN_WRITE, FOLDER_IN_USE } from './messages.js';
+import { type SqliteClient, ThreadClient } from './thread-client.js';
 
 const LOAD_DIALECT: LoadDialect = {
   inIdList: 'in (select value from json_each($1))',
@@ -23,10 +23,18 @@ const LOAD_DIALECT: LoadDialect = {
 
 export async function openSqlite(data: string, partitionCount: number, logger: Logger): Promise<Backend> {
   const folder = resolve(data);
-  const backend = new SqliteBackend(folder, logger);
+  let isOpen = false;
+  const backend = new SqliteBackend(
+    (role, onCrash) =>
+      new ThreadClient({ folder, role }, (error) => {
+        onCrash();
+        if (isOpen) logger.error({ folder }, error.message);
+      }),
+  );
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await backend.open(partitionCount);
+    isOpen = true;
     return backend;
   } catch (error) {
     await backend.close();
@@ -48,27 +56,26 @@ function openFailure(folder: string, error: unknown): TidemillError {
   });
 }
 
-class SqliteBackend implements Backend {
+export class SqliteBackend implements Backend {
   readonly kind = 'sqlite';
   readonly loadDialect = LOAD_DIALECT;
   readonly reads: Sessions;
   readonly transactions: Sessions;
 
-  readonly #writer: ThreadClient;
-  readonly #loader: ThreadClient;
-  readonly #searcher: ThreadClient;
+  readonly #writer: SqliteClient;
+  readonly #loader: SqliteClient;
+  readonly #searcher: SqliteClient;
   /** Long writes wait here, not in the writer's queue, so an append finds at most one ahead of it. */
   readonly #longWrites = new Mutex();
   #identity: StoreIdentity | undefined;
   /** The folder's lock is the lease, so it never expires and needs no row. */
   #owner: string | undefined;
 
-  constructor(folder: string, logger: Logger) {
-    const thread = (role: ThreadOptions['role']): ThreadClient =>
-      new ThreadClient({ folder, role }, (error) => {
+  constructor(connect: (role: 'writer' | 'reader', onCrash: () => void) => SqliteClient) {
+    const thread = (role: 'writer' | 'reader'): SqliteClient =>
+      connect(role, () => {
         // The lock went with the writer, and another process may take it.
         if (role === 'writer') this.#owner = undefined;
-        if (this.#identity !== undefined) logger.error({ folder }, error.message);
       });
     this.#writer = thread('writer');
     this.#loader = thread('reader');
@@ -148,7 +155,7 @@ class SqliteBackend implements Backend {
   }
 }
 
-function sessionsOn(thread: ThreadClient, operation: 'query' | 'transact', begin: string): Sessions {
+function sessionsOn(thread: SqliteClient, operation: 'query' | 'transact', begin: string): Sessions {
   const turns = new Mutex();
   return {
     begin,

@@ -31,10 +31,13 @@ export class Connection {
     const file = join(folder, 'tidemill.db');
     this.#walFile = `${file}-wal`;
     this.#lock = role === 'writer' ? lockFolder(folder) : undefined;
-    this.#db = new Database(file, { readonly: role === 'reader', timeout: BUSY_MS });
+    this.#db = new Database(role === 'memory' ? ':memory:' : file, {
+      readonly: role === 'reader',
+      timeout: BUSY_MS,
+    });
     // As on PostgreSQL.
     this.#db.pragma('case_sensitive_like = on');
-    if (role === 'reader') return;
+    if (role !== 'writer') return;
     this.#db.pragma(`page_size = ${PAGE_BYTES}`);
     if (this.#db.pragma('journal_mode = wal', { simple: true }) !== 'wal') {
       throw new Error('its file system does not support write-ahead logging');

@@ -5,7 +5,7 @@ import type { Claim } from '../store.js';
 
 export interface ThreadOptions {
   readonly folder: string;
-  readonly role: 'writer' | 'reader';
+  readonly role: 'writer' | 'reader' | 'memory';
 }
 
 export interface Statement {

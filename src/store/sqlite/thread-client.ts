@@ -11,6 +11,8 @@ interface PendingCall {
 /** Codes that blame the statement or its values. Any other means that the store is out of order. */
 const STATEMENT_FAULT = /^SQLITE_(CONSTRAINT|ERROR|MISMATCH|RANGE|READONLY$|TOOBIG)/;
 
+export type SqliteClient = Pick<ThreadClient, 'call' | 'close'>;
+
 /** Calls into one SQLite thread, which starts on the first call and again on the first after a crash. */
 export class ThreadClient {
   readonly #options: ThreadOptions;
@@ -76,7 +78,7 @@ export class ThreadClient {
   }
 }
 
-function errorOf({ message, code }: Failure): Error {
+export function errorOf({ message, code }: Failure): Error {
   const cause = Object.assign(new Error(message), { code });
   if (code === undefined || STATEMENT_FAULT.test(code)) return cause;
   return new TidemillError('UNAVAILABLE', `The store failed: ${message}`, { cause });

@@ -39,16 +39,16 @@ export function addPlainRoutes<Item>(app: App, { services }: Context, routes: Pl
         summary: `Search ${noun}s`,
         tags,
         body: querySchema,
-        response: { 200: pageOf(resource) as z.ZodType },
+        response: { 200: pageOf(resource) },
       },
     },
-    ({ principal, body }) => callOperation(services, principal, search, body as never),
+    ({ principal, body }) => callOperation(services, principal, search, body as never) as Promise<never>,
   );
   if (read) {
     app.get(
       `${path}/:key`,
-      { schema: { summary: `Read one ${noun}`, tags, params, response: { 200: itemSchema as z.ZodType } } },
-      ({ principal, params }) => callOperation(services, principal, read, params as never),
+      { schema: { summary: `Read one ${noun}`, tags, params, response: { 200: itemSchema } } },
+      ({ principal, params }) => callOperation(services, principal, read, params as never) as Promise<never>,
     );
   }
   if (!xml) return;

@@ -43,12 +43,10 @@ function readForm(file: string, schema: string): Content {
 async function readDecisions(file: string, source: string): Promise<Content[]> {
   // Loaded only now, so that a node without decisions does not pay for them.
   const { id, name, decisions } = await (await import('../dmn/index.js')).compileDmn(file, source);
-  const tooLong = [id, ...decisions.flatMap(({ id, versionTag }) => [id, versionTag ?? id])].find(
-    (text) => !isName(text),
-  );
-  if (tooLong !== undefined) {
-    const message = 'an id or a version tag must have 1 to 256 characters';
-    throw new ModelError(file, [{ code: 'invalid', elementId: String(tooLong).slice(0, 60), message }]);
+  const names = [id, ...decisions.flatMap(({ id, versionTag }) => [id, versionTag ?? id])];
+  if (!names.every(isName)) {
+    const message = 'each id and version tag must have 1 to 256 characters';
+    throw new ModelError(file, [{ code: 'invalid', elementId: undefined, message }]);
   }
   return [
     { kind: 'requirements', id, name, versionTag: undefined },

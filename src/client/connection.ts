@@ -113,7 +113,10 @@ export class Connection {
     const { client, lastingHolder: holder = client } = this;
     const held = this.mayHoldLeases ? this.listener.held() : undefined;
     this.link = link;
-    if (this.closing.signal.aborted) return link.close();
+    if (this.closing.signal.aborted) {
+      link.close();
+      return;
+    }
     link.send(['hello', HELLO_ID, { version: PROTOCOL_VERSION, client, holder, held }]);
     const refusal = await greeting;
     if (refusal ?? !attempt.live) {

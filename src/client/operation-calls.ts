@@ -32,8 +32,9 @@ const keyText = (key: string | number | bigint | undefined): string | undefined 
 
 /** Each is `async`, so that input which cannot be sent rejects rather than throws. */
 export function operationCalls(call: Caller): OperationCalls {
-  const command: (...parameters: Parameters<Caller>) => Promise<void> = async (name, input) =>
-    void (await call(name, input));
+  const command: (...parameters: Parameters<Caller>) => Promise<void> = async (name, input) => {
+    await call(name, input);
+  };
   return {
     async deploy(resources) {
       const list: readonly (string | Resource)[] = Array.isArray(resources)

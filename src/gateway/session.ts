@@ -118,7 +118,8 @@ export class Session {
       try {
         await this.runtime.releaseLeases(tenant, this.holder, new Set(heldKeys));
       } catch {
-        return this.close('The store could not be read');
+        this.close('The store could not be read');
+        return;
       }
     }
     if ((this.state as string) === 'closed') return;

@@ -124,8 +124,9 @@ export class Committer {
     // A batch with nothing to write finishes at once, and must not overtake the one before it.
     await this.releasing;
     // Reversed, so that a reply can be dropped as soon as it has been made.
-    for (replies.reverse(); replies.length > 0; await Promise.resolve()) {
+    for (replies.reverse(); replies.length > 0;) {
       this.release(replies.splice(-RELEASE_SLICE).reverse(), undefined);
+      await Promise.resolve();
     }
   }
 

@@ -68,7 +68,9 @@ export class Messaging implements Courier {
       this.post.send(partition, { kind: 'broadcast', tenant, name, variables });
       return { key: formatKey(partition.takeBlock(), 0), processInstanceKey: undefined };
     };
-    const attempt = (): undefined => void this.once(partition, { requestId }, reply, send);
+    const attempt = (): undefined => {
+      this.once(partition, { requestId }, reply, send);
+    };
     this.submit(partition, { variables }, reply, { attempt });
   }
 

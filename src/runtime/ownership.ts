@@ -45,7 +45,9 @@ export class Ownership {
   private endTerm: ((cause: unknown) => void) | undefined;
 
   constructor(private readonly options: OwnershipOptions) {
-    const given = Object.entries(options.settings ?? {}).filter(([, value]) => value !== undefined);
+    const given = Object.entries<number | undefined>(options.settings ?? {}).filter(
+      ([, value]) => value !== undefined,
+    );
     this.settings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(given) };
     this.clock = new Clock(options.clock);
     let onReady!: () => void;
@@ -118,7 +120,10 @@ export class Ownership {
     const lease = new Lease(store, this.nodeId, settings.leaseMs, fail);
     try {
       const claims = await lease.claim();
-      if (claims.length === 0) return this.explain('another node holds the partitions');
+      if (claims.length === 0) {
+        this.explain('another node holds the partitions');
+        return;
+      }
       await onClaim?.();
       const confirmLease = (): Promise<void> | undefined => lease.confirm();
       const environment: Environment = {

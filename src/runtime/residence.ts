@@ -222,7 +222,8 @@ export class Residence {
       await this.environment.store.loadInstances([id]);
       this.environment.logger.error({ err: error, instanceId: id }, 'A stored instance cannot be read');
       const unreadable = new TidemillError('INTERNAL', 'The stored instance cannot be read');
-      return this.serve(id, (use) => use(unreadable, undefined));
+      this.serve(id, (use) => use(unreadable, undefined));
+      return;
     }
     if (this.failure) return;
     this.add(resident);

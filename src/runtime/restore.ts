@@ -46,7 +46,7 @@ export async function restore(
   const resident = new Resident(partition, instance);
   resident.chunkCount = stored.chunkCount;
   resident.storedBlockCount = instance.blocks?.length ?? 0;
-  resident.snapshotBytes = (snapshot && stored.snapshot?.length) ?? 0;
+  resident.snapshotBytes = (snapshot && stored.snapshot.length) ?? 0;
   resident.replayCost = chunks.reduce((cost, chunk) => cost + chunk.length + CHUNK_COST, 0);
   for (const event of newEvents) {
     const subject = apply(instance, event, definitions);

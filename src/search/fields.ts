@@ -49,7 +49,7 @@ export const instanceKeyColumn = (name: string): Column => ({
     const parts = parseKey(key as string);
     return parts?.offset === 0 ? parts.block : undefined;
   },
-  fromStored: (id) => (id === null ? null : formatKey(id as number, 0)),
+  fromStored: (id) => (id === null ? null : formatKey(id, 0)),
 });
 
 export const definitionKeyColumn = (name: string): Column => ({

@@ -218,10 +218,21 @@ test('an operation must exist', async () => {
 });
 
 test('another tenant sees nothing', async () => {
-  const names = ['searchInstances', 'searchJobs', 'searchVariables', 'searchIncidents'];
+  const names = [
+    'searchInstances',
+    'searchJobs',
+    'searchVariables',
+    'searchIncidents',
+    'searchElementInstances',
+    'searchUserTasks',
+    'searchMessageSubscriptions',
+    'searchDecisionInstances',
+  ];
   const queries = [{}, { filter: { processInstanceKey: keys[0] } }];
   const results = await Promise.all(
-    names.flatMap((name) => queries.map((query) => call(name, query, 'other'))),
+    names.flatMap((name) =>
+      queries.map((query) => call(name, name === 'searchVariables' ? { query } : query, 'other')),
+    ),
   );
   expect(itemsOf(results)).toEqual([]);
   await expect(call('getInstance', { key: keys[0] }, 'other')).rejects.toMatchObject({ code: 'NOT_FOUND' });

@@ -9,7 +9,6 @@ import {
   dateColumn,
   definitionColumn,
   definitionKeyColumn,
-  type Field,
   instanceKeyColumn,
   listColumn,
   type Scalar,
@@ -48,7 +47,7 @@ function hasItem<Item extends { processInstanceKey: string }>(
   const pairs = Object.entries(names);
   return {
     schemas: Object.fromEntries(
-      pairs.map(([name, field]) => [name, conditionSchemaOf(resource.fields[field] as Field)]),
+      pairs.map(([name, field]) => [name, conditionSchemaOf(resource.fields[field])]),
     ),
     compile(given) {
       const asked = Object.fromEntries(pairs.map(([name, field]) => [field, given[name]]));

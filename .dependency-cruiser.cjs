@@ -1,9 +1,9 @@
 // The floors of docs/architecture.md, lowest first.
 const floors = [
   ['protocol', 'feel', 'model', 'dmn', 'builder'],
-  ['engine', 'store', 'client'],
+  ['engine', 'verify', 'store', 'client'],
   ['runtime'],
-  ['catalog', 'org', 'search'],
+  ['catalog', 'org', 'search', 'debug', 'repair', 'batch'],
   ['gateway', 'api'],
   ['server'],
   ['cli', 'testing'],
@@ -40,7 +40,7 @@ module.exports = {
     {
       name: 'pure-modules-do-no-io',
       severity: 'error',
-      from: { path: anyOf(['engine']) },
+      from: { path: anyOf(['engine', 'verify']) },
       to: { dependencyTypes: ['core'] },
     },
     {

@@ -10,7 +10,10 @@ import type { App, Context, NodeParts } from './context.js';
 import { describeRoutes } from './openapi.js';
 import { pathOf, refuseMalformed, sendProblem } from './problems.js';
 import { addActivationRoute } from './routes/activations.js';
+import { addBatchRoutes } from './routes/batches.js';
+import { addCheckRoutes } from './routes/checks.js';
 import { addClockRoutes } from './routes/clock.js';
+import { addDebugRoutes } from './routes/debugging.js';
 import { addDecisionRoutes } from './routes/decisions.js';
 import { addDefinitionRoutes } from './routes/definitions.js';
 import { addDeploymentRoutes } from './routes/deployments.js';
@@ -20,10 +23,12 @@ import { addInstanceRoutes } from './routes/instances.js';
 import { addJobRoutes } from './routes/jobs.js';
 import { addMetricsRoute } from './routes/metrics.js';
 import { addNodeRoutes } from './routes/node.js';
+import { addRepairRoutes } from './routes/repairs.js';
 import { addStartRoute } from './routes/starts.js';
 import { addTokenRoutes } from './routes/tokens.js';
 import { addUserTaskRoutes } from './routes/user-tasks.js';
 import { addVariableRoutes } from './routes/variables.js';
+import { addVersionRoutes } from './routes/versions.js';
 import { Sockets } from './sockets.js';
 import { Traffic } from './traffic.js';
 
@@ -46,6 +51,11 @@ const ROUTES: readonly ((app: App, context: Context) => void)[] = [
   addIncidentRoutes,
   addEventRoutes,
   addUserTaskRoutes,
+  addCheckRoutes,
+  addDebugRoutes,
+  addVersionRoutes,
+  addRepairRoutes,
+  addBatchRoutes,
   addClockRoutes,
   addTokenRoutes,
   addMetricsRoute,
@@ -56,6 +66,8 @@ async function createApp(context: Context): Promise<App> {
   const app: App = Fastify({
     bodyLimit: LIMITS.requestBytesMax,
     requestTimeout: RECEIVE_MS_MAX,
+    // A name in a path is percent-encoded, at up to nine bytes a character.
+    routerOptions: { maxParamLength: LIMITS.nameLengthMax * 9 },
     return503OnClosing: false,
     clientErrorHandler: refuseMalformed,
     frameworkErrors: (error, request, reply) => sendProblem(logger, error, request, reply),

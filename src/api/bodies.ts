@@ -32,4 +32,5 @@ export function useExactJson(app: App): void {
   });
   // Response schemas type the handlers and fill the OpenAPI document. Checking each answer would only cost time.
   app.setSerializerCompiler(() => serialize);
+  app.setReplySerializer(serialize);
 }

@@ -9,15 +9,12 @@ import type { StartFlags } from './commands/start.js';
 import type { WorkerFlags } from './commands/worker.js';
 import type { ExitStatus } from './failure.js';
 import { delimiter, durationBetween, encoding, integerBetween, nameList, onOrOff } from './flag-values.js';
+import { addCheckCommands } from './flags/checks.js';
+import { addDebugCommands } from './flags/debugging.js';
+import { addRepairCommands } from './flags/repairs.js';
+import { type Finish, setting, withConnection } from './flags/shared.js';
+import { addVersionCommands } from './flags/versions.js';
 import { DEFAULT_DATA, DEFAULT_PORT, type ServerFlags, storeOf } from './server-flags.js';
-
-type Finish = (status: ExitStatus) => void;
-
-/** A flag that can also be set by its variable: `--log-level` by `TIDEMILL_LOG_LEVEL`. */
-function setting(flags: string, description: string): Option {
-  const option = new Option(flags, description);
-  return option.env(`TIDEMILL_${option.name().toUpperCase().replaceAll('-', '_')}`);
-}
 
 function logLevel(level: string): Option {
   return setting('--log-level <level>', 'the least severe log lines to write')
@@ -58,16 +55,6 @@ function withServer(command: Command): Command {
   ];
   for (const option of options) command.addOption(option);
   return command;
-}
-
-/** The credentials' variables are read in connection.ts, where a flag or the URL can outrank them. */
-function withConnection(command: Command): Command {
-  return command
-    .optionsGroup('Connection:')
-    .addOption(setting('--url <url>', 'the server').default(`http://127.0.0.1:${DEFAULT_PORT}`))
-    .option('--username <name>', 'by default admin (env: TIDEMILL_USERNAME)')
-    .option('--password <password>', '(env: TIDEMILL_PASSWORD, else TIDEMILL_ADMIN_PASSWORD)')
-    .option('--token <token>', 'instead of a password (env: TIDEMILL_TOKEN)');
 }
 
 function addServerCommands(program: Command, finish: Finish): void {
@@ -195,6 +182,10 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
   addServerCommands(program, finish);
   addClientCommands(program, finish);
   addEventCommands(program, finish);
+  addCheckCommands(program, finish);
+  addDebugCommands(program, finish);
+  addVersionCommands(program, finish);
+  addRepairCommands(program, finish);
   await program.parseAsync(argv);
   return status;
 }

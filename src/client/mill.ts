@@ -1,5 +1,10 @@
 import type * as api from '../protocol/index.js';
 import type { ActivatedJob, FinishedInstance, SearchQuery, SearchResult } from '../protocol/index.js';
+import type { BatchCalls } from './calls/batches.js';
+import type { CheckCalls } from './calls/checks.js';
+import type { DebugCalls } from './calls/debugging.js';
+import type { RepairCalls } from './calls/repairs.js';
+import type { VersionCalls } from './calls/versions.js';
 
 /** Variables as a handler sees them when it names no type of its own. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- as with JSON.parse, the caller knows the shape
@@ -79,7 +84,7 @@ interface VariableOptions {
   truncate?: boolean;
 }
 
-export interface OperationCalls {
+export interface OperationCalls extends CheckCalls, DebugCalls, VersionCalls, RepairCalls, BatchCalls {
   /** Deploys all of the files or none. A string is a path. */
   deploy(resources: readonly (string | api.Resource)[]): Promise<api.Deployment>;
   /** Takes the key of a process definition, of decision requirements or of a form. */
@@ -146,7 +151,7 @@ export interface OperationCalls {
   getIncident(key: string): Promise<api.Incident>;
   /** Tries the failed step again. A job with no retries left gets one. */
   resolveIncident(key: string): Promise<void>;
-  searchIncidents(query?: SearchQuery<api.Incident>): Promise<SearchResult<api.Incident>>;
+  searchIncidents(query?: api.IncidentQuery): Promise<SearchResult<api.Incident>>;
 
   publishMessage(name: string, options?: PublishOptions): Promise<api.PublishedMessage>;
   /** Rejects with `NOT_FOUND` if nothing takes the message now. */

@@ -1,47 +1,28 @@
 // The calls of a `Mill` that are one operation each.
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
-import {
-  type InputOf,
-  messageOf,
-  type OperationName,
-  type OutputOf,
-  type Resource,
-  TidemillError,
-  toVariables,
-} from '../protocol/index.js';
+import { toVariables } from '../protocol/index.js';
+import { batchCalls } from './calls/batches.js';
+import { type Caller, commander, readResources } from './calls/caller.js';
+import { checkCalls } from './calls/checks.js';
+import { debugCalls } from './calls/debugging.js';
+import { repairCalls } from './calls/repairs.js';
+import { versionCalls } from './calls/versions.js';
 import { JobResult } from './job-result.js';
 import type { OperationCalls } from './mill.js';
-
-export type Caller = <Name extends OperationName>(
-  name: Name,
-  input: InputOf<Name>,
-) => Promise<OutputOf<Name>>;
-
-async function readResource(resource: string | Resource): Promise<Resource> {
-  if (typeof resource !== 'string') return { name: resource.name, content: resource.content };
-  try {
-    return { name: basename(resource), content: await readFile(resource) };
-  } catch (error) {
-    throw new TidemillError('INVALID_ARGUMENT', `${resource} cannot be read: ${messageOf(error)}`);
-  }
-}
 
 const keyText = (key: string | number | bigint | undefined): string | undefined =>
   typeof key === 'number' || typeof key === 'bigint' ? String(key) : key;
 
 /** Each is `async`, so that input which cannot be sent rejects rather than throws. */
 export function operationCalls(call: Caller): OperationCalls {
-  const command: (...parameters: Parameters<Caller>) => Promise<void> = async (name, input) => {
-    await call(name, input);
-  };
+  const command = commander(call);
   return {
-    async deploy(resources) {
-      const list: readonly (string | Resource)[] = Array.isArray(resources)
-        ? resources
-        : [resources as never];
-      return call('deploy', { resources: await Promise.all(list.map(readResource)) });
-    },
+    ...checkCalls(call),
+    ...debugCalls(call),
+    ...versionCalls(call),
+    ...repairCalls(call),
+    ...batchCalls(call),
+
+    deploy: async (resources) => call('deploy', { resources: await readResources(resources) }),
     deleteResource: (key) => command('deleteResource', { key }),
     getProcessDefinition: (key) => call('getProcessDefinition', { key }),
     getProcessXml: (key) => call('getProcessXml', { key }),

@@ -31,6 +31,14 @@ export interface Listener {
 export interface Declaration {
   readonly type: VariableType;
   readonly initial: Setting<string> | undefined;
+  /** Its value is indexed. Only a process's own variables can be. */
+  readonly searchable: boolean;
+}
+
+export interface LockSetting {
+  readonly name: string;
+  /** Without one, the name alone is the lock. An expression may give a list of keys. */
+  readonly key: Setting<string> | undefined;
 }
 
 /** One shape for every kind of element keeps the engine's shared lifecycle monomorphic. */
@@ -50,6 +58,8 @@ export class Element {
   /** Those of the start come first. Stored events refer to a listener by its place here. */
   listeners: readonly Listener[] | undefined = undefined;
   declarations: ReadonlyMap<string, Declaration> | undefined = undefined;
+  /** Held from before its input mappings until it ends. */
+  locks: readonly LockSetting[] | undefined = undefined;
   form: FormReference | undefined = undefined;
 
   trigger: Trigger | undefined = undefined;

@@ -1,4 +1,6 @@
 export { decode, encode } from './codec.js';
+export type * from './batches.js';
+export type * from './debugging.js';
 export type * from './decisions.js';
 export { type ErrorCode, messageOf, TidemillError } from './errors.js';
 export { parseJson, stringifyJson } from './json.js';
@@ -10,6 +12,8 @@ export * from './messages.js';
 export * from './names.js';
 export * from './numbers.js';
 export type * from './operations.js';
+export type * from './principal.js';
+export type * from './repairs.js';
 export type * from './resources.js';
 export type * from './definitions.js';
 export type * from './search.js';
@@ -24,3 +28,5 @@ export {
   type Value,
   type Variables,
 } from './values.js';
+export type * from './verification.js';
+export type * from './versions.js';

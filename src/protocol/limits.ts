@@ -11,13 +11,15 @@ export const LIMITS = {
   nameLengthMax: 256,
   /** Longer failure messages are cut, not refused. */
   errorMessageLengthMax: 10_000,
+  /** Why an operator did something. */
+  reasonLengthMax: 2000,
   /** One REST body or WebSocket frame. */
   requestBytesMax: 16 * 1024 * 1024,
   /** Jobs that one worker may have in hand. */
   concurrencyMax: 100_000,
   /** Items of one multi-instance activity. */
   iterationsMax: 250_000,
-  /** Elements that one call activates in an ad-hoc sub-process. */
+  /** Elements that one call activates in an ad-hoc sub-process, and instructions of one kind in a modification. */
   activationsMax: 1000,
   /** Sub-processes and called processes inside one another, while they run. */
   scopeDepthMax: 1000,

@@ -1,16 +1,27 @@
+import type { BatchOperations } from './batches.js';
+import type { DebugOperations } from './debugging.js';
 import type { DecisionInstance, DecisionResult } from './decisions.js';
 import type { DecisionDefinition, Deployment, Form, ProcessDefinition, Resource } from './definitions.js';
+import type { AuditEntry, RepairOperations } from './repairs.js';
 import type * as items from './resources.js';
 import type { Filter, SearchQuery, SearchResult, VariableFilters } from './search.js';
 import type { TaskProperties, UserTask } from './user-tasks.js';
 import type { Variables } from './values.js';
+import type { CheckOperations } from './verification.js';
+import type { VersionOperations } from './versions.js';
 
 export type InstanceQuery = SearchQuery<
   items.ProcessInstance,
-  { variables?: VariableFilters; hasRetriesLeft?: boolean; hasElementInstanceIncident?: boolean } & Filter<{
+  {
+    variables?: VariableFilters;
+    hasRetriesLeft?: boolean;
+    hasElementInstanceIncident?: boolean;
+    isSuspended?: boolean;
+  } & Filter<{
     elementId: string;
     elementInstanceState: items.InstanceState;
     errorMessage: string;
+    incidentCause: string;
   }>
 >;
 export type UserTaskQuery = SearchQuery<
@@ -20,6 +31,7 @@ export type UserTaskQuery = SearchQuery<
     candidateUser: string;
   }>
 >;
+export type IncidentQuery = SearchQuery<items.Incident, Filter<{ cause: string }>>;
 export type ElementInstanceQuery = SearchQuery<items.ElementInstance, { elementInstanceScopeKey?: string }>;
 export type DefinitionQuery<Item> = SearchQuery<Item, { isLatestVersion?: boolean }>;
 
@@ -38,7 +50,8 @@ interface Message {
 }
 
 /** Everything but starts and workers' traffic, as the library calls it and REST shares it. */
-export interface Operations {
+export interface Operations
+  extends CheckOperations, DebugOperations, VersionOperations, RepairOperations, BatchOperations {
   deploy(input: { resources: Resource[] }): Deployment;
   deleteResource(input: ByKey): null;
   getProcessDefinition(input: ByKey): ProcessDefinition;
@@ -87,7 +100,7 @@ export interface Operations {
   searchJobs(input: SearchQuery<items.JobRecord>): SearchResult<items.JobRecord>;
 
   getIncident(input: ByKey): items.Incident;
-  searchIncidents(input: SearchQuery<items.Incident>): SearchResult<items.Incident>;
+  searchIncidents(input: IncidentQuery): SearchResult<items.Incident>;
   resolveIncident(input: ByKey): null;
 
   publishMessage(input: Message & { timeToLiveMs?: number; messageId?: string }): items.PublishedMessage;
@@ -112,6 +125,8 @@ export interface Operations {
   unassignUserTask(input: OnTask): null;
   updateUserTask(input: OnTask & { changes: Partial<Omit<TaskProperties, 'assignee'>> }): null;
   completeUserTask(input: OnTask & { variables: Variables }): null;
+
+  searchAudit(input: SearchQuery<AuditEntry>): SearchResult<AuditEntry>;
 
   /** Without a time, the clock runs again. */
   setClock(input: { time?: number }): null;

@@ -63,7 +63,14 @@ export function capture(partition: Partition, carryAfter: number): Capture {
   const histories = new ByteWriter(old.writer.length);
   const written: Resident[] = [];
   const instances: InstanceWrite[] = [];
-  const listed: ListedRows = { incidents: [], userTasks: [], calledProcesses: [] };
+  const listed: ListedRows = {
+    incidents: [],
+    userTasks: [],
+    calledProcesses: [],
+    droppedVariables: [],
+    variables: [],
+    audit: [],
+  };
   const keyBlocks: Checkpoint['keyBlocks'][number][] = [];
   for (const resident of unwritten) {
     const { instance, records } = resident;

@@ -1,3 +1,4 @@
+export { causeOf } from './cause.js';
 export type { Clock } from './clock.js';
 export type { Published } from './correlation.js';
 export type { EndOptions } from './endings.js';

@@ -13,12 +13,15 @@ import {
 } from '../engine/index.js';
 import { storableText } from '../protocol/index.js';
 import {
+  type AuditTable,
   type IncidentTable,
   INSTANCE_STATES,
   type InstanceTable,
   type InstanceWrite,
   type UserTaskTable,
+  type VariableTable,
 } from '../store/index.js';
+import { causeOf } from './cause.js';
 
 const NO_WAITS: InstanceWrite['waits'] = [];
 
@@ -26,6 +29,9 @@ export interface ListedRows {
   readonly incidents: IncidentTable[];
   readonly userTasks: UserTaskTable[];
   readonly calledProcesses: InstanceTable[];
+  readonly droppedVariables: number[];
+  readonly variables: VariableTable[];
+  readonly audit: AuditTable[];
 }
 
 type Place = Pick<
@@ -46,6 +52,7 @@ export function rowOf(instance: Instance): InstanceTable {
     definition_key: definition.key,
     state: INSTANCE_STATES.indexOf(instance.state),
     has_incident: instance.incidentCount > 0 ? 1 : 0,
+    is_suspended: 0,
     start_time: instance.startTime,
     end_time: active ? null : instance.time,
     wake_at: wakeAt === Infinity ? null : wakeAt,
@@ -96,6 +103,7 @@ function incidentRowOf(instance: Instance, incident: Incident): IncidentTable {
     ...placeOf(instance, incident.token),
     job_key: incident.jobId === undefined ? null : instance.keyOf(incident.jobId),
     error_type: incident.errorType,
+    cause: causeOf(incident),
     message: incident.message,
     creation_time: incident.creationTime,
     resolution_time: incident.resolutionTime ?? null,
@@ -135,6 +143,7 @@ function calledRowOf(instance: Instance, called: CalledProcess): InstanceTable {
       state === 'completed' ? 'COMPLETED' : state === 'terminated' ? 'TERMINATED' : 'ACTIVE',
     ),
     has_incident: called.incidentCount > 0 ? 1 : 0,
+    is_suspended: 0,
     start_time: called.startTime,
     end_time: called.endTime ?? null,
     wake_at: null,

@@ -1,5 +1,7 @@
+export { column, dateColumn, listColumn } from './fields.js';
 export type { SearchInput } from './query-schema.js';
 export { flowOf, type Replay, tokenOf } from './replay.js';
+export { AUDIT } from './resources/audit.js';
 export { DECISION_INSTANCES, describeEvaluation } from './resources/decisions.js';
 export { DECISION_DEFINITIONS, PROCESS_DEFINITIONS } from './resources/definitions.js';
 export { ELEMENT_INSTANCES } from './resources/element-instances.js';
@@ -10,4 +12,4 @@ export { SUBSCRIPTIONS } from './resources/subscriptions.js';
 export { USER_TASKS } from './resources/user-tasks.js';
 export { truncated, VARIABLE_RECORDS, visibleVariableKeys } from './resources/variables.js';
 export { Search, type SearchLimits } from './search.js';
-export type { Searchable } from './searchable.js';
+export { type Searchable, searchable } from './searchable.js';

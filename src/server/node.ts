@@ -1,5 +1,7 @@
 // A node without a way in: what the embedded engine and the server have in common.
-import { Catalog } from '../catalog/index.js';
+import { Batches } from '../batch/index.js';
+import { Catalog, Versions } from '../catalog/index.js';
+import { Debuggers } from '../debug/index.js';
 import { type Services, Sessions } from '../gateway/index.js';
 import { type Logger, SILENT_LOGGER } from '../protocol/index.js';
 import { Ownership, type OwnershipOptions } from '../runtime/index.js';
@@ -45,9 +47,26 @@ async function wire(store: Store, { clockControl, ...wiring }: Wiring): Promise<
     onClaim: () => catalog.refresh(),
   });
   const search = new Search({ store, catalog, ownership });
-  const services: Services = { ownership, catalog, search, logger, clockControl };
+  const versions = new Versions({ store, catalog, clock: ownership.clock, logger });
+  const debuggers = new Debuggers({ catalog, ownership });
+  const [repairs, pauses] = [undefined as never, undefined as never];
+  const batches = new Batches({ store, search, repairs, ownership, logger });
+  const services: Services = {
+    ownership,
+    catalog,
+    search,
+    versions,
+    debuggers,
+    repairs,
+    pauses,
+    batches,
+    logger,
+    clockControl,
+  };
   const close = async (): Promise<void> => {
     try {
+      debuggers.close();
+      await batches.close();
       await ownership.close();
     } finally {
       catalog.close();

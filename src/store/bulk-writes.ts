@@ -1,7 +1,14 @@
 // Every statement of the commit path, described once. The packer and both databases' SQL follow from this,
 // so a new column is one line here and one in a migration. The SQLite thread loads this file: import types only.
 import type { ChannelEntry, Checkpoint, InstanceWrite, JournalEntry, StartKeyRow } from './store.js';
-import type { IncidentTable, InstanceTable, UserTaskTable, WaitTable } from './tables.js';
+import type {
+  AuditTable,
+  IncidentTable,
+  InstanceTable,
+  UserTaskTable,
+  VariableTable,
+  WaitTable,
+} from './tables.js';
 
 export type Column<Row> =
   | { readonly type: 'integer'; readonly read: (row: Row) => number | null }
@@ -37,6 +44,7 @@ const ROW_COLUMNS: Record<keyof InstanceTable, Column<{ readonly row: InstanceTa
   definition_key: integer(({ row }) => row.definition_key),
   state: integer(({ row }) => row.state),
   has_incident: integer(({ row }) => row.has_incident),
+  is_suspended: integer(({ row }) => row.is_suspended),
   start_time: integer(({ row }) => row.start_time),
   end_time: integer(({ row }) => row.end_time),
   wake_at: integer(({ row }) => row.wake_at),
@@ -58,6 +66,7 @@ const INSTANCE_COLUMNS_THAT_CHANGE: readonly (keyof typeof INSTANCE_COLUMNS)[] =
   'definition_key',
   'state',
   'has_incident',
+  'is_suspended',
   'end_time',
   'wake_at',
   'chunk_count',
@@ -74,6 +83,7 @@ const INCIDENT_COLUMNS: Record<keyof IncidentTable, Column<IncidentTable>> = {
   element_key: text((row) => row.element_key),
   job_key: text((row) => row.job_key),
   error_type: text((row) => row.error_type),
+  cause: text((row) => row.cause),
   message: text((row) => row.message),
   creation_time: integer((row) => row.creation_time),
   resolution_time: integer((row) => row.resolution_time),
@@ -118,6 +128,9 @@ export interface BulkRows {
   incident: IncidentTable;
   calledProcess: { readonly row: InstanceTable };
   userTask: UserTaskTable;
+  droppedVariables: number;
+  variable: VariableTable;
+  audit: AuditTable;
   channelEntry: ChannelEntry;
   droppedChannelEntry: string;
   startKey: StartKeyRow;
@@ -209,6 +222,32 @@ export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Nam
     conflict: { key: ['id'], update: INSTANCE_COLUMNS_THAT_CHANGE },
   },
   userTask: { table: 'user_task', action: 'insert', columns: USER_TASK_COLUMNS, conflict: { key: ['key'] } },
+  droppedVariables: { table: 'variable', action: 'delete', columns: { instance_id: integer((id) => id) } },
+  variable: {
+    table: 'variable',
+    action: 'insert',
+    columns: {
+      instance_id: integer((row) => row.instance_id),
+      root_id: integer((row) => row.root_id),
+      tenant: text((row) => row.tenant),
+      name: text((row) => row.name),
+      value: text((row) => row.value),
+    },
+  },
+  audit: {
+    table: 'audit',
+    action: 'insert',
+    columns: {
+      key: text((row) => row.key),
+      tenant: text((row) => row.tenant),
+      time: integer((row) => row.time),
+      username: text((row) => row.username),
+      action: text((row) => row.action),
+      subject: text((row) => row.subject),
+      details: text((row) => row.details),
+    },
+    conflict: { key: ['key'] },
+  },
   channelEntry: {
     table: 'channel_entry',
     action: 'insert',

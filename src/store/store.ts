@@ -1,6 +1,14 @@
 import type { Kysely } from 'kysely';
 import type { Logger } from '../protocol/index.js';
-import type { IncidentTable, InstanceTable, Tables, UserTaskTable, WaitTable } from './tables.js';
+import type {
+  AuditTable,
+  IncidentTable,
+  InstanceTable,
+  Tables,
+  UserTaskTable,
+  VariableTable,
+  WaitTable,
+} from './tables.js';
 
 export interface StoreOptions {
   /** A folder for SQLite. Give this or `databaseUrl`. */
@@ -32,7 +40,7 @@ export interface RecoveredPartition {
 }
 
 export interface InstanceWrite {
-  /** Only `definition_key`, `process_id`, `state`, `has_incident`, `end_time` and `wake_at` ever change. */
+  /** Only `definition_key`, `process_id`, `state`, `has_incident`, `is_suspended`, `end_time` and `wake_at` ever change. */
   readonly row: InstanceTable;
   /** Numbers this piece of history. Chunk 0 comes with the instance's first write, and creates its row. */
   readonly chunk: number;
@@ -82,6 +90,10 @@ export interface Checkpoint extends Claim {
   /** Like `incidents`. A called process has a row in the table of instances, and no history of its own. */
   readonly calledProcesses: readonly InstanceTable[];
   readonly userTasks: readonly UserTaskTable[];
+  /** Ids of processes whose earlier variable rows are removed, before `variables` are added. */
+  readonly droppedVariables: readonly number[];
+  readonly variables: readonly VariableTable[];
+  readonly audit: readonly AuditTable[];
   readonly channelEntries: readonly ChannelEntry[];
   /** Ids, none of which is among `channelEntries`. */
   readonly droppedChannelEntries: readonly string[];

@@ -2,6 +2,7 @@
 // times are epoch milliseconds, and flags are 0 or 1. The runtime's own tables (journal, leases,
 // checkpoints, history chunks, snapshots) are reached only through `Store`'s methods.
 import type { IncidentType } from '../protocol/index.js';
+import type { BatchTables } from './batch-tables.js';
 import type { CatalogTables } from './catalog-tables.js';
 
 export const INSTANCE_STATES = ['ACTIVE', 'COMPLETED', 'TERMINATED'] as const;
@@ -15,6 +16,8 @@ export interface InstanceTable {
   /** An index into `INSTANCE_STATES`. */
   state: number;
   has_incident: number;
+  /** By an operator, itself or through a caller. */
+  is_suspended: number;
   start_time: number;
   end_time: number | null;
   /** The earliest timer, lease end or back-off end. */
@@ -34,9 +37,9 @@ export interface WaitTable {
   tenant: string;
   /**
    * `job`: a job of type `name` is ready. `lease`: the client `name` holds one of its jobs.
-   * `message` and `signal`: it has a subscription to that name.
+   * `message` and `signal`: it has a subscription to that name. `pause`: the pause of that process holds it.
    */
-  kind: 'job' | 'lease' | 'message' | 'signal';
+  kind: 'job' | 'lease' | 'message' | 'signal' | 'pause';
   name: string;
 }
 
@@ -53,6 +56,8 @@ export interface IncidentTable {
   element_key: string;
   job_key: string | null;
   error_type: IncidentType;
+  /** The same for incidents of one process, element and type whose messages differ only in their data. */
+  cause: string;
   message: string;
   creation_time: number;
   resolution_time: number | null;
@@ -106,7 +111,42 @@ export interface TokenTable {
   expiry_time: number | null;
 }
 
-export interface Tables extends CatalogTables {
+export interface AuditTable {
+  key: string;
+  tenant: string;
+  time: number;
+  username: string;
+  action: string;
+  subject: string;
+  /** JSON. */
+  details: string;
+}
+
+export interface PauseTable {
+  tenant: string;
+  kind: 'process' | 'jobType';
+  name: string;
+  username: string;
+  reason: string | null;
+  start_time: number;
+  /** The pause is over, and the row stays until every instance that it held has been woken. */
+  is_ending: number;
+}
+
+/** A process's own variable that its model marks searchable. */
+export interface VariableTable {
+  instance_id: number;
+  root_id: number;
+  tenant: string;
+  name: string;
+  /** JSON text. */
+  value: string;
+}
+
+export interface Tables extends CatalogTables, BatchTables {
+  audit: AuditTable;
+  pause: PauseTable;
+  variable: VariableTable;
   instance: InstanceTable;
   wait: WaitTable;
   incident: IncidentTable;

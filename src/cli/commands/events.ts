@@ -1,13 +1,11 @@
 // Commands that send one message, signal or question to a server.
-import type { Mill } from '../../client/index.js';
-import { stringifyJson, type Variables } from '../../protocol/index.js';
-import { type ConnectionFlags, connectTo, targetOf } from '../connection.js';
+import type { Variables } from '../../protocol/index.js';
+import { ask, type AskFlags } from '../ask.js';
 import type { ExitStatus } from '../failure.js';
 import { parseVariables } from '../variables-flag.js';
 
-export interface EventFlags extends ConnectionFlags {
+export interface EventFlags extends AskFlags {
   variables?: string;
-  json?: boolean;
 }
 
 export interface PublishFlags extends EventFlags {
@@ -17,34 +15,21 @@ export interface PublishFlags extends EventFlags {
   messageId?: string;
 }
 
-async function ask<T>(
-  flags: EventFlags,
-  call: (mill: Mill, variables: Variables) => Promise<T>,
-  describe: (answer: T) => string,
-): Promise<T> {
-  const variables = parseVariables(flags.variables ?? '{}');
-  const mill = await connectTo(targetOf(flags));
-  try {
-    const answer = await call(mill, variables);
-    console.log(flags.json ? stringifyJson(answer, 2) : describe(answer));
-    return answer;
-  } finally {
-    await mill.close();
-  }
-}
+const variablesOf = (flags: EventFlags): Variables => parseVariables(flags.variables ?? '{}');
 
 export async function publish(name: string, flags: PublishFlags): Promise<ExitStatus> {
   const { correlationKey, timeToLive: timeToLiveMs, messageId } = flags;
+  const variables = variablesOf(flags);
   if (timeToLiveMs === undefined && messageId === undefined) {
     await ask(
       flags,
-      (mill, variables) => mill.correlateMessage(name, { correlationKey, variables }),
+      (mill) => mill.correlateMessage(name, { correlationKey, variables }),
       ({ processInstanceKey }) => `Instance ${processInstanceKey} took the message`,
     );
   } else {
     await ask(
       flags,
-      (mill, variables) => mill.publishMessage(name, { correlationKey, variables, timeToLiveMs, messageId }),
+      (mill) => mill.publishMessage(name, { correlationKey, variables, timeToLiveMs, messageId }),
       ({ messageKey }) => `Published the message ${messageKey}`,
     );
   }
@@ -52,18 +37,20 @@ export async function publish(name: string, flags: PublishFlags): Promise<ExitSt
 }
 
 export async function signal(name: string, flags: EventFlags): Promise<ExitStatus> {
+  const variables = variablesOf(flags);
   await ask(
     flags,
-    (mill, variables) => mill.broadcastSignal(name, variables),
+    (mill) => mill.broadcastSignal(name, variables),
     ({ signalKey }) => `Broadcast the signal ${signalKey}`,
   );
   return 0;
 }
 
 export async function decide(decisionId: string, flags: EventFlags): Promise<ExitStatus> {
+  const variables = variablesOf(flags);
   const result = await ask(
     flags,
-    (mill, variables) => mill.evaluateDecision(decisionId, variables),
+    (mill) => mill.evaluateDecision(decisionId, variables),
     ({ failureMessage, output }) => failureMessage ?? output,
   );
   return result.failureMessage === null ? 0 : 1;

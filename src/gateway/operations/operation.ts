@@ -1,32 +1,33 @@
 import type { z } from 'zod';
-import type { Catalog } from '../../catalog/index.js';
-import type { Logger, OperationName, OutputOf, SearchResult } from '../../protocol/index.js';
+import type { Batches } from '../../batch/index.js';
+import type { Catalog, Versions } from '../../catalog/index.js';
+import type { Debuggers } from '../../debug/index.js';
+import type { Logger, OperationName, OutputOf, Principal, SearchResult } from '../../protocol/index.js';
+import type { Pauses, Repairs } from '../../repair/index.js';
 import { type Ownership, replied, type Reply, type RequestId } from '../../runtime/index.js';
 import type { Search, Searchable } from '../../search/index.js';
 import { BY_KEY, parseInput, withinTenant } from './input.js';
-
-/** Who is calling. */
-export interface Principal {
-  readonly username: string;
-  readonly tenant: string;
-}
 
 export interface Services {
   readonly ownership: Ownership;
   readonly catalog: Catalog;
   readonly search: Search;
+  readonly versions: Versions;
+  readonly debuggers: Debuggers;
+  readonly repairs: Repairs;
+  readonly pauses: Pauses;
+  readonly batches: Batches;
   readonly logger: Logger;
   /** Whether callers may pin the clock. */
   readonly clockControl?: boolean | undefined;
 }
 
 /** `requestId` comes from a client that sends a call again when its answer is lost. */
-export type Operation<Output, Input = unknown> = (
-  services: Services,
-  principal: Principal,
-  input: Input,
-  requestId?: RequestId,
-) => Promise<Output>;
+export interface Operation<Output, Input = unknown> {
+  (services: Services, principal: Principal, input: Input, requestId?: RequestId): Promise<Output>;
+  /** Of its input, for the OpenAPI document. */
+  schema?: () => z.ZodType;
+}
 
 export type OperationTable<Names extends OperationName> = {
   readonly [Name in Names]: Operation<OutputOf<Name>>;
@@ -37,8 +38,10 @@ export function operation<Input, Output>(
   schema: z.ZodType<Input>,
   run: Operation<Output, Input>,
 ): Operation<Output> {
-  return async (services, principal, input, requestId) =>
+  const checked: Operation<Output> = async (services, principal, input, requestId) =>
     run(services, principal, parseInput(schema, input), requestId);
+  checked.schema = () => schema;
+  return checked;
 }
 
 export function reading<Item extends object>(resource: Searchable<Item>, input = BY_KEY): Operation<Item> {
@@ -46,8 +49,10 @@ export function reading<Item extends object>(resource: Searchable<Item>, input =
 }
 
 export function searching<Item extends object>(resource: Searchable<Item>): Operation<SearchResult<Item>> {
-  return async ({ search }, { tenant }, input) =>
+  const find: Operation<SearchResult<Item>> = async ({ search }, { tenant }, input) =>
     search.find(resource, tenant, withinTenant(tenant, parseInput(resource.querySchema, input)));
+  find.schema = () => resource.querySchema;
+  return find;
 }
 
 /** Waits for the commit of a command that has no result. */

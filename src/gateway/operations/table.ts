@@ -1,14 +1,26 @@
-import { type InputOf, type OperationName, type OutputOf, TidemillError } from '../../protocol/index.js';
+import type { z } from 'zod';
+import {
+  type InputOf,
+  type OperationName,
+  type OutputOf,
+  type Principal,
+  TidemillError,
+} from '../../protocol/index.js';
 import type { RequestId } from '../../runtime/index.js';
+import { BATCH_OPERATIONS } from './batches.js';
+import { CHECK_OPERATIONS } from './checks.js';
+import { DEBUG_OPERATIONS } from './debugging.js';
 import { DECISION_OPERATIONS } from './decisions.js';
 import { DEFINITION_OPERATIONS } from './definitions.js';
 import { EVENT_OPERATIONS } from './events.js';
 import { INCIDENT_OPERATIONS } from './incidents.js';
 import { INSTANCE_OPERATIONS } from './instances.js';
 import { JOB_OPERATIONS } from './jobs.js';
-import type { OperationTable, Principal, Services } from './operation.js';
+import type { OperationTable, Services } from './operation.js';
+import { REPAIR_OPERATIONS } from './repairs.js';
 import { USER_TASK_OPERATIONS } from './user-tasks.js';
 import { VARIABLE_OPERATIONS } from './variables.js';
+import { VERSION_OPERATIONS } from './versions.js';
 
 const OPERATIONS: OperationTable<OperationName> = {
   ...DEFINITION_OPERATIONS,
@@ -19,7 +31,16 @@ const OPERATIONS: OperationTable<OperationName> = {
   ...JOB_OPERATIONS,
   ...VARIABLE_OPERATIONS,
   ...INCIDENT_OPERATIONS,
+  ...CHECK_OPERATIONS,
+  ...DEBUG_OPERATIONS,
+  ...VERSION_OPERATIONS,
+  ...REPAIR_OPERATIONS,
+  ...BATCH_OPERATIONS,
 };
+
+export function inputSchemaOf(name: OperationName): z.ZodType | undefined {
+  return OPERATIONS[name].schema?.();
+}
 
 /** For a caller that knows which operation it wants. The input is checked all the same. */
 export function callOperation<Name extends OperationName>(

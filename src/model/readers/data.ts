@@ -1,7 +1,7 @@
-// Mappings and declared variables.
+// Mappings, declared variables and locks.
 import { LIMITS } from '../../protocol/index.js';
-import type { Declaration, Element, Mapping } from '../process.js';
-import { excerpt, type Reader } from '../reader.js';
+import type { Declaration, Element, LockSetting, Mapping } from '../process.js';
+import { excerpt, parseName, type Reader } from '../reader.js';
 import { parseVariableType } from '../variable-types.js';
 import { child, children, text, type XmlNode } from '../xml.js';
 
@@ -41,15 +41,32 @@ function readDeclarations(reader: Reader): Map<string, Declaration> | undefined 
         return written;
       },
     );
-    declarations.set(name, { type: type.value, initial });
+    const searchable = node.searchable === true;
+    if (searchable && reader.node.$type !== 'bpmn:Process')
+      reader.report('invalid', `'${name}' cannot be searchable: only a process's own variables are indexed`);
+    declarations.set(name, { type: type.value, initial, searchable });
   }
   return declarations.size > 0 ? declarations : undefined;
+}
+
+function readLocks(reader: Reader): LockSetting[] | undefined {
+  const locks = children(reader.extension('tidemill:Locks'), 'values').flatMap((node) => {
+    const name = reader.setting(text(node, 'name'), "a lock's name", parseName);
+    if (name?.expression) reader.report('invalid', "a lock's name cannot be an expression, but its key can");
+    if (!name || name.expression) return [];
+    return {
+      name: name.value,
+      key: reader.optionalSetting(text(node, 'key'), `the key of the lock '${name.value}'`, parseName),
+    };
+  });
+  return locks.length > 0 ? locks : undefined;
 }
 
 export function readData(reader: Reader, element: Element): void {
   const { type, isActivity } = element;
   if (isActivity || type === 'PROCESS' || type === 'EVENT_SUB_PROCESS')
     element.declarations = readDeclarations(reader);
+  if (isActivity) element.locks = readLocks(reader);
   if (type === 'PROCESS' || type.endsWith('_GATEWAY')) return;
   const mappings = reader.extension('zeebe:IoMapping');
   element.inputs = readMappings(reader, children(mappings, 'inputParameters'), 'input');

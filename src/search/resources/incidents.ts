@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Incident as RaisedIncident } from '../../engine/index.js';
 import { type Incident, storableText } from '../../protocol/index.js';
+import { causeOf } from '../../runtime/index.js';
 import { type Column, column, dateColumn, PLACE_COLUMNS } from '../fields.js';
 import { isoDate, type Replay } from '../replay.js';
 import { type Searchable, searchable } from '../searchable.js';
@@ -28,6 +29,7 @@ function incidentsOf(replay: Replay): Incident[] {
         ...replay.placeOf(token),
         state: resolutionTime === undefined ? 'ACTIVE' : 'RESOLVED',
         errorType,
+        cause: causeOf(subject as RaisedIncident),
         errorMessage: storableText(message),
         elementId: token.element.id,
         elementInstanceKey: instance.keyOf(token.id),
@@ -48,6 +50,7 @@ export const INCIDENTS: Searchable<Incident> = searchable<Incident>({
     state: { kind: 'text', values: STATES, column: STATE_COLUMN },
     errorType: { kind: 'text', column: column('error_type') },
     errorMessage: { kind: 'text', column: column('message') },
+    cause: { kind: 'text', hidden: true, column: column('cause') },
     jobKey: { kind: 'key', nullable: true, locates: true, column: column('job_key') },
     creationTime: { kind: 'date', column: dateColumn('creation_time') },
   },

@@ -1,3 +1,4 @@
+import { createBatchTables } from './001-batches.js';
 import { createCatalogTables } from './001-catalog.js';
 import type { SchemaEditor } from './schema-editor.js';
 
@@ -14,6 +15,8 @@ export async function createInitialSchema(schema: SchemaEditor): Promise<void> {
   await createUserTaskTable(schema);
   await createCatalogTables(schema);
   await createAccessTables(schema);
+  await createOperationTables(schema);
+  await createBatchTables(schema);
   await fixSqlitePlans(schema);
 }
 
@@ -50,6 +53,7 @@ async function createInstanceTable(schema: SchemaEditor): Promise<void> {
       definition_key: 'integer',
       state: 'integer',
       has_incident: 'integer',
+      is_suspended: 'integer',
       start_time: 'integer',
       end_time: 'integer?',
       wake_at: 'integer?',
@@ -78,6 +82,7 @@ async function createInstanceTable(schema: SchemaEditor): Promise<void> {
     where: 'state <> 1 or state = 0 or state = 2',
   });
   await schema.createIndex('instance', 'incident', ['has_incident', 'id'], { where: 'has_incident = 1' });
+  await schema.createIndex('instance', 'suspended', ['is_suspended', 'id'], { where: 'is_suspended = 1' });
   await schema.createIndex('instance', 'business_id', ['business_id', 'id'], {
     where: 'business_id is not null',
   });
@@ -104,6 +109,12 @@ async function createInstanceDetailTables(schema: SchemaEditor): Promise<void> {
     { key: ['name', 'kind', 'tenant', 'instance_id'], sqliteOrder: 'key', churns: true },
   );
   await schema.createIndex('wait', 'instance', ['instance_id']);
+  await schema.createTable(
+    'variable',
+    { instance_id: 'integer', name: 'text', root_id: 'integer', tenant: 'text', value: 'text' },
+    { key: ['instance_id', 'name'], sqliteOrder: 'key' },
+  );
+  await schema.createIndex('variable', 'value', ['name', 'value', 'instance_id']);
   await schema.createTable(
     'start_key',
     {
@@ -142,6 +153,7 @@ async function createIncidentTable(schema: SchemaEditor): Promise<void> {
       error_type: 'text',
       creation_time: 'integer',
       resolution_time: 'integer?',
+      cause: 'text',
       message: 'text',
     },
     { key: ['key'] },
@@ -149,6 +161,9 @@ async function createIncidentTable(schema: SchemaEditor): Promise<void> {
   await schema.createIndex('incident', 'instance', ['instance_id']);
   await schema.createIndex('incident', 'root', ['root_id']);
   await schema.createIndex('incident', 'active', ['tenant', 'key'], { where: 'resolution_time is null' });
+  await schema.createIndex('incident', 'cause', ['cause', 'instance_id'], {
+    where: 'resolution_time is null',
+  });
 }
 
 async function createUserTaskTable(schema: SchemaEditor): Promise<void> {
@@ -206,6 +221,37 @@ async function createAccessTables(schema: SchemaEditor): Promise<void> {
   await schema.createIndex('token', 'secret', ['secret_hash'], { unique: true });
 }
 
+async function createOperationTables(schema: SchemaEditor): Promise<void> {
+  await schema.createTable(
+    'audit',
+    {
+      key: 'text',
+      tenant: 'text',
+      time: 'integer',
+      username: 'text',
+      action: 'text',
+      subject: 'text',
+      details: 'text',
+    },
+    { key: ['key'] },
+  );
+  await schema.createIndex('audit', 'time', ['tenant', 'time', 'key']);
+  await schema.createIndex('audit', 'subject', ['subject']);
+  await schema.createTable(
+    'pause',
+    {
+      tenant: 'text',
+      kind: 'text',
+      name: 'text',
+      username: 'text',
+      reason: 'text?',
+      start_time: 'integer',
+      is_ending: 'integer',
+    },
+    { key: ['tenant', 'kind', 'name'] },
+  );
+}
+
 // Without statistics SQLite prefers the index with the most matching columns, so a search for a process's
 // active instances would read all its finished ones. ANALYZE would hold the writer, so state a typical shape:
 // each figure is the rows in the index, then the rows per value of each longer prefix.
@@ -220,6 +266,7 @@ async function fixSqlitePlans(schema: SchemaEditor): Promise<void> {
        ('instance', 'instance_end_time', '10000000 10'),
        ('instance', 'instance_state', '20000 10000 1'),
        ('instance', 'instance_incident', '1000 1000 1'),
+       ('instance', 'instance_suspended', '1000 1000 1'),
        ('instance', 'instance_business_id', '1000000 2 1'),
        ('instance', 'instance_root', '1000000 5 1'),
        ('instance', 'instance_parent', '1000000 5 1'),

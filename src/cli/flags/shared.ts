@@ -1,0 +1,21 @@
+import { type Command, Option } from 'commander';
+import type { ExitStatus } from '../failure.js';
+import { DEFAULT_PORT } from '../server-flags.js';
+
+export type Finish = (status: ExitStatus) => void;
+
+/** A flag that can also be set by its variable: `--log-level` by `TIDEMILL_LOG_LEVEL`. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`TIDEMILL_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+/** The credentials' variables are read in connection.ts, where a flag or the URL can outrank them. */
+export function withConnection(command: Command): Command {
+  return command
+    .optionsGroup('Connection:')
+    .addOption(setting('--url <url>', 'the server').default(`http://127.0.0.1:${DEFAULT_PORT}`))
+    .option('--username <name>', 'by default admin (env: TIDEMILL_USERNAME)')
+    .option('--password <password>', '(env: TIDEMILL_PASSWORD, else TIDEMILL_ADMIN_PASSWORD)')
+    .option('--token <token>', 'instead of a password (env: TIDEMILL_TOKEN)');
+}

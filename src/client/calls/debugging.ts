@@ -1,0 +1,7 @@
+import type { Caller } from './caller.js';
+
+export interface DebugCalls {}
+
+export function debugCalls(_call: Caller): DebugCalls {
+  return {};
+}

@@ -1,0 +1,5 @@
+/** Who is calling. */
+export interface Principal {
+  readonly username: string;
+  readonly tenant: string;
+}

@@ -1,5 +1,6 @@
 // The fold of events into state. It evaluates no expression, so recovery repeats no decision.
 import type { Value } from '../protocol/index.js';
+import { applyControl, isControl } from './appliers/control.js';
 import { add, elementAt, find, findToken, putVariable } from './appliers/items.js';
 import { applyToJob } from './appliers/jobs.js';
 import { applyToScope } from './appliers/scopes.js';
@@ -12,8 +13,8 @@ import {
   CalledProcess,
   Incident,
   type Instance,
-  type Item,
   type Job,
+  type Subject,
   type Subscription,
   type Timer,
   Token,
@@ -29,11 +30,13 @@ interface Subjects {
 }
 
 /** What an event is about. */
-export type SubjectOf<E extends Event> = E extends unknown
-  ? [keyof E & keyof Subjects] extends [never]
-    ? Token
-    : Subjects[keyof E & keyof Subjects]
-  : never;
+export type SubjectOf<E extends Event> = E extends { type: 'Operated' | 'RowChanged' }
+  ? Subject
+  : E extends unknown
+    ? [keyof E & keyof Subjects] extends [never]
+      ? Token
+      : Subjects[keyof E & keyof Subjects]
+    : never;
 
 /** The called processes that a token is in, innermost first. */
 export function* calledProcessesAround(token: Token): Generator<CalledProcess> {
@@ -45,6 +48,7 @@ function endToken(instance: Instance, token: Token, state: 'completed' | 'termin
   const { parent, element, compensables } = token;
   token.end(state);
   instance.items.delete(token.id);
+  if (token.suspension !== 0) instance.suspendedCount--;
   if (!parent) instance.state = state === 'completed' ? 'COMPLETED' : 'TERMINATED';
   else if (token instanceof CalledProcess) token.endTime = instance.time;
   else if (parent.loop && element === parent.element.start) parent.loop[state]++;
@@ -55,7 +59,7 @@ function endToken(instance: Instance, token: Token, state: 'completed' | 'termin
     element.isActivity
   ) {
     if (!element.isForCompensation)
-      (parent.compensables ??= []).push({ element: element.index, inner: compensables });
+      (parent.compensables ??= []).push({ token: token.id, element: element.index, inner: compensables });
   }
   return token;
 }
@@ -105,7 +109,7 @@ function applyToIncident(instance: Instance, event: Extract<Event, { incident: n
 }
 
 // The commonest events come first, since a switch on strings tries its cases in turn.
-function applyAny(instance: Instance, event: Event, definitions: DefinitionLookup): Item {
+function applyAny(instance: Instance, event: Event, definitions: DefinitionLookup): Subject {
   switch (event.type) {
     case 'ElementActivated': {
       const scope = findToken(instance, event.scope);
@@ -163,6 +167,7 @@ function applyAny(instance: Instance, event: Event, definitions: DefinitionLooku
       return token;
     }
     default:
+      if (isControl(event)) return applyControl(instance, event, definitions);
       if ('job' in event) return applyToJob(instance, event);
       if ('timer' in event || 'subscription' in event) return applyToTrigger(instance, event);
       if ('task' in event) return applyToUserTask(instance, event);

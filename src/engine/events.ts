@@ -12,7 +12,7 @@ import {
   type Variables,
 } from '../protocol/index.js';
 import { EventCodec } from './event-codec.js';
-import type { Compensable, Cycle, Retry, Step } from './state.js';
+import type { Compensable, Cycle, OperationRecord, Retry, Step, SUSPENSION, Undo } from './state.js';
 
 interface Fields {
   TimePassed: { byMs: number };
@@ -89,6 +89,8 @@ interface Fields {
   /** Closes it too, unless its event does not interrupt. */
   SubscriptionTriggered: { subscription: number; messageKey: string | undefined };
   SubscriptionClosed: { subscription: number };
+  /** Its process is suspended. The next `SubscriptionTriggered` takes the oldest that is held. */
+  LetterHeld: { subscription: number; values: Variables; messageKey: string | undefined };
 
   UserTaskCreated: {
     task: number;
@@ -110,6 +112,40 @@ interface Fields {
 
   IncidentRaised: { incident: number; token: number; errorType: IncidentType; message: string; retry: Retry };
   IncidentResolved: { incident: number };
+
+  LocksRequested: { token: number; locks: string[] };
+  LockGranted: { token: number };
+
+  /** Takes the next id. What the person asked for follows. */
+  Operated: { token: number } & OperationRecord;
+  /** Ends the events that rearranged tokens, between which the state is no place to roll back to. */
+  RepairMade: { token: number };
+  /** The row of an incident, a user task or a called process is out of date. */
+  RowChanged: { item: number };
+  ProcessSuspended: { token: number; cause: keyof typeof SUSPENSION };
+  ProcessResumed: { token: number; cause: keyof typeof SUSPENSION };
+  StepParked: { token: number; step: Step };
+  StepsReleased: { token: number };
+  /** Pairs of an old and a new index. What can be compensated is forgotten if it has no pair. */
+  ProcessMigrated: {
+    token: number;
+    definition: number;
+    elements: [number, number][];
+    flows: [number, number][];
+  };
+
+  /** `target` is the completed token that begins again. */
+  RollbackBegan: { token: number; target: number; undos: Undo[] };
+  /** The token is the rollback's next handler. It gets its own copy of the variables, each with an id. */
+  UndoBegan: { token: number };
+  RollbackEnded: { token: number };
+  VariablesRemoved: { scope: number; names: string[] };
+  ScopeRestored: {
+    scope: number;
+    joins: [number, number][];
+    compensables: Compensable[];
+    interrupted: boolean;
+  };
 }
 
 export type Event = { [Type in keyof Fields]: Readonly<{ type: Type } & Fields[Type]> }[keyof Fields];
@@ -163,6 +199,22 @@ export const EVENT_CODEC = new EventCodec<Event>(
     UserTaskCorrected: [44, 'task', 'changes'],
     UserTaskChangeDenied: [45, 'task', 'reason'],
     UserTaskChanged: [46, 'task'],
+    LetterHeld: [47, 'subscription', 'values', 'messageKey'],
+    LocksRequested: [48, 'token', 'locks'],
+    LockGranted: [49, 'token'],
+    Operated: [50, 'token', 'username', 'action', 'details', 'batch', 'request'],
+    RepairMade: [51, 'token'],
+    RowChanged: [52, 'item'],
+    ProcessSuspended: [53, 'token', 'cause'],
+    ProcessResumed: [54, 'token', 'cause'],
+    StepParked: [55, 'token', 'step'],
+    StepsReleased: [56, 'token'],
+    ProcessMigrated: [57, 'token', 'definition', 'elements', 'flows'],
+    RollbackBegan: [58, 'token', 'target', 'undos'],
+    UndoBegan: [59, 'token'],
+    RollbackEnded: [60, 'token'],
+    VariablesRemoved: [61, 'scope', 'names'],
+    ScopeRestored: [62, 'scope', 'joins', 'compensables', 'interrupted'],
   },
   LIMITS.variablesBytesMax,
 );

@@ -1,13 +1,16 @@
 // Commands on an instance as a whole. One that is refused returns the reason, having emitted nothing.
 import type { Definition, Element } from '../model/index.js';
 import { type ElementActivation, parseKey, TidemillError, type Variables } from '../protocol/index.js';
+import { fire } from './arrival.js';
 import { activateChoices, refuseActivations } from './elements/ad-hoc.js';
-import { fireSubscription, fireTimer } from './elements/catch-events.js';
+import { fireTimer, notify } from './elements/catch-events.js';
+import { takeGrant } from './elements/sections.js';
 import type { InstanceLetter } from './letters.js';
 import { proceed } from './lifecycle.js';
 import type { Run } from './run.js';
-import { type Incident, type Instance, Job, Subscription, Timer, type Token } from './state.js';
-import { clearScope, terminate } from './tokens.js';
+import { type Incident, type Instance, Job, Subscription, type Item, Timer, Token } from './state.js';
+import { isSuspended, suspensionOf } from './suspension.js';
+import { clearScope, closeTriggers } from './tokens.js';
 import { propagate, setLocal } from './variables.js';
 
 export type Refusal = TidemillError | undefined;
@@ -51,23 +54,6 @@ export function startInstance(
   return undefined;
 }
 
-export function cancelInstance(run: Run, token: Token): Refusal {
-  const { instance } = run;
-  const key = instance.keyOf(token.id);
-  if (token.process !== token)
-    return new TidemillError('NOT_FOUND', `${key} is not the key of a process instance`);
-  if (token.parent)
-    return new TidemillError(
-      'INVALID_STATE',
-      `Process instance ${key} was called: cancel ${instance.key} instead`,
-    );
-  if (token.state === 'terminating')
-    return new TidemillError('INVALID_STATE', `Process instance ${key} is being cancelled already`);
-  terminate(run, token);
-  proceed(run);
-  return undefined;
-}
-
 export function setVariables(run: Run, token: Token, variables: Variables, local: boolean): Refusal {
   if (local) setLocal(run, token, variables);
   else propagate(run, token, variables);
@@ -76,14 +62,26 @@ export function setVariables(run: Run, token: Token, variables: Variables, local
 }
 
 /** Tries the failed step again, so a cause that is still there raises a new incident. */
-export function resolveIncident(run: Run, { id, token, retry }: Incident): Refusal {
+export function retry(run: Run, { id, token, retry: step }: Incident): void {
   run.emit({ type: 'IncidentResolved', incident: id });
-  if (retry !== 'job') {
-    run.schedule(token, retry);
+  if (step !== 'job') {
+    run.schedule(token, step);
   } else if (token.job) {
     if (token.job.retries === 0) run.emit({ type: 'JobRetriesChanged', job: token.job.id, retries: 1 });
     run.watch(run.emit({ type: 'JobResumed', job: token.job.id }));
   }
+}
+
+export function resolveIncident(run: Run, incident: Incident): Refusal {
+  retry(run, incident);
+  proceed(run);
+  return undefined;
+}
+
+/** Makes one of the catch events of the owner's element happen, whatever it waits for. For a debugger. */
+export function triggerEvent(run: Run, owner: Token, event: Element, variables: Variables): Refusal {
+  if (event === owner.element) closeTriggers(run, owner, (trigger) => trigger === event);
+  fire(run, owner, event, variables);
   proceed(run);
   return undefined;
 }
@@ -115,43 +113,54 @@ export function signalsAwaitedBy(instance: Instance): Subscription[] {
   return [...(instance.watchers ?? [])].filter(({ name }) => name !== undefined);
 }
 
-/** Delivers a message or a signal. Refuses a message whose subscription has closed. */
+/** Delivers a message, a signal or a lock. Refuses a message whose subscription has closed. */
 export function deliverLetter(run: Run, letter: InstanceLetter): Refusal {
   const { instance } = run;
   if (letter.kind === 'signal') {
     for (const subscription of signalsAwaitedBy(instance).filter(({ name }) => name === letter.name)) {
-      if (instance.items.has(subscription.id)) fireSubscription(run, subscription, letter.variables);
+      if (instance.items.has(subscription.id)) notify(run, subscription, letter.variables);
       proceed(run);
     }
     return undefined;
   }
   const { block = 0, offset = 0 } = parseKey(letter.key) ?? {};
-  const subscription = instance.items.get(instance.idOf(block, offset) ?? -1);
-  if (!(subscription instanceof Subscription))
-    return new TidemillError('NOT_FOUND', 'The subscription has closed');
-  fireSubscription(run, subscription, letter.message.variables, letter.message.key);
+  const item = instance.items.get(instance.idOf(block, offset) ?? -1);
+  if (letter.kind === 'grant') {
+    // A section that has ended meanwhile has sent its release.
+    if (item instanceof Token) takeGrant(run, item);
+  } else {
+    if (!(item instanceof Subscription)) return new TidemillError('NOT_FOUND', 'The subscription has closed');
+    notify(run, item, letter.message.variables, letter.message.key);
+  }
   proceed(run);
   return undefined;
 }
 
-function dueAtOf(item: unknown): number {
-  return (item instanceof Timer || item instanceof Job ? item.dueAt : undefined) ?? Infinity;
+/** A suspended timer is not due. Leases and back-offs run out all the same. */
+function dueAtOf({ suspendedCount }: Instance, item: Item): number {
+  if (item instanceof Timer)
+    return suspendedCount > 0 && suspensionOf(item.token) !== 0 ? Infinity : item.dueAt;
+  return (item instanceof Job ? item.dueAt : undefined) ?? Infinity;
 }
 
 /** The earliest timer, lease end or back-off end, or Infinity. */
 export function nextDueAt(instance: Instance): number {
   let earliest = Infinity;
-  for (const item of instance.items.values()) earliest = Math.min(earliest, dueAtOf(item));
+  for (const item of instance.items.values()) earliest = Math.min(earliest, dueAtOf(instance, item));
   return earliest;
 }
 
 /** Fires what is due, earliest first. A timer that this sets waits for the next call, even if it is due. */
 export function passTime(run: Run): Refusal {
-  const due = [...run.instance.items.values()].filter((item) => dueAtOf(item) <= run.now) as (Timer | Job)[];
-  for (const item of due.sort((a, b) => dueAtOf(a) - dueAtOf(b))) {
-    if (!run.instance.items.has(item.id)) continue;
-    if (item instanceof Timer) fireTimer(run, item);
-    else run.watch(run.emit({ type: item.state === 'leased' ? 'JobTimedOut' : 'JobResumed', job: item.id }));
+  const { instance } = run;
+  const due = [...instance.items.values()].filter((item) => dueAtOf(instance, item) <= run.now) as (
+    Timer | Job
+  )[];
+  for (const item of due.sort((a, b) => (a.dueAt ?? 0) - (b.dueAt ?? 0))) {
+    if (!instance.items.has(item.id)) continue;
+    if (item instanceof Job)
+      run.watch(run.emit({ type: item.state === 'leased' ? 'JobTimedOut' : 'JobResumed', job: item.id }));
+    else if (!isSuspended(run, item.token)) fireTimer(run, item);
     run.allowItems(1);
     proceed(run);
   }

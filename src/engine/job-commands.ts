@@ -17,6 +17,7 @@ import { proceed } from './lifecycle.js';
 import { resultScopeOf } from './mappings.js';
 import type { Run } from './run.js';
 import type { Job, UserTask } from './state.js';
+import { isSuspended } from './suspension.js';
 import { propagate, receive, setLocal } from './variables.js';
 
 const NO_RETRIES: Record<JobKind, IncidentType> = {
@@ -71,7 +72,11 @@ function refuseUnlessHeld(run: Run, job: Job, attempt: number | undefined, actio
   return refuse(run, job, action, `the lease of attempt ${attempt} has ended`);
 }
 
+/** Made once: nobody reads it, and a pause may refuse a million leases. */
+const SUSPENDED = new TidemillError('INVALID_STATE', 'The job belongs to a suspended instance');
+
 export function leaseJob(run: Run, job: Job, { worker, holder, timeoutMs }: Lease): Refusal {
+  if (isSuspended(run, job.token)) return SUSPENDED;
   if (run.instance.worker !== worker || run.instance.holder !== holder)
     run.emit({ type: 'WorkerNamed', worker, holder });
   run.watch(run.emit({ type: 'JobLeased', job: job.id, timeoutMs }));

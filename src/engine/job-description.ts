@@ -3,15 +3,16 @@ import { jobSettingsOf } from './appliers/jobs.js';
 import { visibleVariables } from './scopes.js';
 import type { Instance, Job } from './state.js';
 
-export function listenerEventOf({ token, listener }: Job): ListenerEventType {
-  const event = listener === undefined ? undefined : token.element.listeners?.[listener]?.event;
+/** `element` is given for a job that ended before its token was migrated. */
+export function listenerEventOf({ token, listener }: Job, element = token.element): ListenerEventType {
+  const event = listener === undefined ? undefined : element.listeners?.[listener]?.event;
   return event ? (event.toUpperCase() as ListenerEventType) : 'UNSPECIFIED';
 }
 
-export function jobKindOf(job: Job): JobKind {
+export function jobKindOf(job: Job, element = job.token.element): JobKind {
   if (job.listener === undefined)
-    return job.token.element.behavior.kind === 'job' ? 'BPMN_ELEMENT' : 'AD_HOC_SUB_PROCESS';
-  return ['START', 'END'].includes(listenerEventOf(job)) ? 'EXECUTION_LISTENER' : 'TASK_LISTENER';
+    return element.behavior.kind === 'job' ? 'BPMN_ELEMENT' : 'AD_HOC_SUB_PROCESS';
+  return ['START', 'END'].includes(listenerEventOf(job, element)) ? 'EXECUTION_LISTENER' : 'TASK_LISTENER';
 }
 
 /** A job as its worker gets it. The variables' values are shared with the instance. */
@@ -25,7 +26,7 @@ export function describeJob(instance: Instance, job: Job, fetchVariables?: reado
     retries: job.retries,
     deadline: job.dueAt ?? 0,
     variables: visibleVariables(token, fetchVariables),
-    customHeaders: jobSettingsOf(token.element, job.listener).headers,
+    customHeaders: job.headers ?? jobSettingsOf(token.element, job.listener).headers,
     elementId: token.element.id,
     elementInstanceKey: instance.keyOf(token.id),
     processInstanceKey: instance.keyOf(token.process.id),

@@ -25,6 +25,10 @@ export type ChannelLetter = { readonly tenant: string; readonly correlationKey: 
   | { readonly kind: 'unsubscribe'; readonly key: string }
   /** The instance that a message with this key started has ended, so another may start. */
   | { readonly kind: 'unlock'; readonly processId: string }
+  /** For the lock whose name is the correlation key. `key` is the section's token. */
+  | { readonly kind: 'acquire'; readonly key: string; readonly processInstanceKey: string }
+  /** Also withdraws a request. */
+  | { readonly kind: 'release'; readonly key: string }
   /** The subscription had closed when the message came. */
   | { readonly kind: 'bounce'; readonly processId: string; readonly message: Message }
 );
@@ -33,6 +37,7 @@ export type ChannelLetter = { readonly tenant: string; readonly correlationKey: 
 export type InstanceLetter = { readonly tenant: string; readonly key: string } & (
   | { readonly kind: 'correlate'; readonly processId: string; readonly message: Message }
   | { readonly kind: 'signal'; readonly name: string; readonly variables: Variables }
+  | { readonly kind: 'grant' }
 );
 
 /** To the sender's own partition, which finds who waits. */

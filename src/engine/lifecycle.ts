@@ -1,5 +1,5 @@
 // The way of every token:
-//   enter   input mappings and declared variables
+//   enter   locks, then input mappings and declared variables
 //   begin   start listeners, then its catch events open and its behaviour starts, which may wait
 //   settle  for a scope, whenever something in it has ended
 //   leave   output mappings, and its catch events close
@@ -11,7 +11,7 @@ import { beginScope, deliverHeld, fire } from './arrival.js';
 import { beginAdHoc, settleAdHoc } from './elements/ad-hoc.js';
 import { call, returnResults } from './elements/call-activity.js';
 import { openTriggers, stirConditionsOf, testCondition } from './elements/catch-events.js';
-import { compensate } from './elements/compensation.js';
+import { compensate, continueRollback } from './elements/compensation.js';
 import { decide, runScript } from './elements/evaluations.js';
 import { callListener, createJob } from './elements/jobs.js';
 import { settleJoins, take } from './elements/joins.js';
@@ -22,6 +22,7 @@ import {
   settleMultiInstance,
   settleStandardLoop,
 } from './elements/loops.js';
+import { enterSection } from './elements/sections.js';
 import { chooseFlows } from './elements/splits.js';
 import { type Catch, findCatch, throwEvent } from './elements/throw-events.js';
 import { continueTransition, createUserTask } from './elements/user-task.js';
@@ -29,6 +30,7 @@ import { clearIncident, Fault, raiseIncident, toFault } from './fault.js';
 import { declare, mapInputs, mapOutputs } from './mappings.js';
 import type { Run } from './run.js';
 import type { Step, Token } from './state.js';
+import { isSuspended, park } from './suspension.js';
 import { activate, clearScope, closeTriggers, end } from './tokens.js';
 
 /** Starts an element's behaviour. Says whether it is done already. */
@@ -94,8 +96,9 @@ function settle(run: Run, scope: Token): boolean {
   if (scope.incident?.retry === 'settle') clearIncident(run, scope);
   if (behavior.kind === 'multi-instance') return settleMultiInstance(run, scope, behavior.loop);
   if (behavior.kind === 'loop') return settleStandardLoop(run, scope, behavior.loop);
+  if (scope.rollback) continueRollback(run, scope, scope.rollback);
   const children = scope.children();
-  if (!children.some(({ state }) => state === 'terminating')) {
+  if (!scope.process.rollback && !children.some(({ state }) => state === 'terminating')) {
     for (const child of children) {
       if (!child.held) continue;
       run.schedule(child, child.held);
@@ -128,20 +131,25 @@ function finish(run: Run, token: Token): void {
     }
     default:
   }
-  if (!parent.lastChild || parent.joins || parent.loop) run.schedule(parent, 'settle');
+  if (!parent.lastChild || parent.joins || parent.loop || parent.rollback) run.schedule(parent, 'settle');
 }
+
+/** A section opens its boundary events before it has its locks, and these when it begins. */
+const isInner = ({ type }: Element): boolean => type !== 'BOUNDARY_EVENT';
 
 /** Takes one step, and gives the one that follows at once, if any. */
 function takeStep(run: Run, token: Token, step: Step): Step | undefined {
   const { element } = token;
   switch (step) {
     case 'enter':
+      if (element.locks && !enterSection(run, token, element.locks)) return undefined;
       if (element.inputs) mapInputs(run, token, element.inputs);
       if (element.declarations) declare(run, token, element.declarations);
       return 'begin';
     case 'begin':
       if (element.listeners && callListener(run, token, 'start', token.nextListener)) return undefined;
-      if (element.catches) openTriggers(run, token, element.catches);
+      if (element.catches)
+        openTriggers(run, token, token.section ? element.catches.filter(isInner) : element.catches);
       return behave(run, token) ? 'leave' : undefined;
     case 'leave': {
       // An event sub-process has started meanwhile. Its end brings the scope back here.
@@ -180,10 +188,14 @@ function perform(run: Run, token: Token, first: Step): void {
     while (step) step = takeStep(run, token, step);
   } catch (error) {
     const fault = toFault(error, token);
-    // Beginning again opens them again.
-    if (step === 'begin') closeTriggers(run, token);
+    // Taking the step again opens them again.
+    if (step === 'begin' || step === 'enter') closeTriggers(run, token, token.section && isInner);
     raiseIncident(run, token, fault, step as Step);
   }
+}
+
+function isOpenTo({ state }: Token, step: Step): boolean {
+  return state === 'active' || (state === 'terminating' && step === 'transition');
 }
 
 /** Goes on until every path waits. Paths take turns, as they do in Camunda. */
@@ -200,8 +212,17 @@ export function proceed(run: Run): void {
     const token = agenda[next++] as Token;
     const step = agenda[next++] as Step;
     if (step === 'settle') run.settling?.delete(token);
-    if (token.state === 'active' || (token.state === 'terminating' && step === 'transition'))
-      perform(run, token, step);
+    if (!isOpenTo(token, step)) continue;
+    if (isSuspended(run, token) || run.probe?.holds(token, step)) park(run, token, step);
+    else perform(run, token, step);
   }
   agenda.length = 0;
+}
+
+/** Takes the steps that a probe has held. */
+export function releaseToken(run: Run, token: Token): void {
+  const { parked = [] } = token;
+  if (parked.length > 0) run.emit({ type: 'StepsReleased', token: token.id });
+  for (const step of parked) if (isOpenTo(token, step)) perform(run, token, step);
+  proceed(run);
 }

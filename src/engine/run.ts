@@ -1,3 +1,4 @@
+import type { Definition, Flow } from '../model/index.js';
 import { KEYS_PER_BLOCK } from '../protocol/index.js';
 import { apply, type SubjectOf } from './apply.js';
 import type { Event } from './events.js';
@@ -26,6 +27,16 @@ export interface Host {
   record(event: Event): void;
   takeKeyBlock(): number;
   random(): number;
+  /** Undefined while no process is paused. */
+  readonly isPaused?: ((definition: Definition) => boolean) | undefined;
+}
+
+/** A debugger's say in a run. */
+export interface Probe {
+  /** Whether the step is parked, until its token is released. */
+  holds(token: Token, step: Step): boolean;
+  /** The flows to take, whatever their conditions say. */
+  flowsOf(token: Token): readonly Flow[] | undefined;
 }
 
 /**
@@ -39,6 +50,7 @@ export class Run {
   settling: Set<Token> | undefined = undefined;
   /** Conditions whose variables have changed since they were tested. */
   stirred: Set<Subscription> | undefined = undefined;
+  probe: Probe | undefined = undefined;
   stepCount = 0;
   stepsMax = STEPS_PER_COMMAND_MAX;
 
@@ -69,6 +81,11 @@ export class Run {
       this.emit({ type: 'KeyBlockTaken', block: host.takeKeyBlock() });
     }
     return subject;
+  }
+
+  /** False for nearly every run, which is so spared a look at each token's processes. */
+  get mayBeSuspended(): boolean {
+    return this.instance.suspendedCount > 0 || this.host.isPaused !== undefined;
   }
 
   schedule(token: Token, step: Step): void {

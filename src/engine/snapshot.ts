@@ -53,10 +53,21 @@ function flatten(item: Item, table: ValueTable): Fields {
   if ('element' in item) fields.element = item.element.index;
   if (!(item instanceof Token)) return Object.assign(fields, { token: item.token.id });
   const { parent, definition, variables, joins, loop } = item;
-  for (const link of ['process', 'job', 'triggers', 'incident', 'task', 'lastChild', 'older', 'younger'])
+  for (const link of [
+    'process',
+    'outer',
+    'job',
+    'triggers',
+    'incident',
+    'task',
+    'lastChild',
+    'older',
+    'younger',
+  ])
     fields[link] = undefined;
   return Object.assign(fields, {
     parent: parent?.id,
+    seesOuter: item.outer !== undefined,
     definition: definition.key,
     variables: variables && [...variables].map(([name, value]) => [name, table.indexOf(value)]),
     joins: joins && [...joins],
@@ -95,7 +106,7 @@ function restoreToken(
   values: Value[],
   definitions: DefinitionLookup,
 ): Token {
-  const { element, parent, definition: key, variables, joins, loop, ...plain } = fields;
+  const { element, parent, seesOuter, definition: key, variables, joins, loop, ...plain } = fields;
   const definition = definitions.get(key as number);
   const scope = instance.items.get(parent as number) as Token | undefined;
   const token = new type(
@@ -104,6 +115,7 @@ function restoreToken(
     scope,
     definition,
   );
+  if (!seesOuter) token.outer = undefined;
   if (variables)
     token.variables = new Map(
       (variables as [string, number][]).map(([name, index]) => [name, values[index] as Value]),

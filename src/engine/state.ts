@@ -17,6 +17,7 @@ export type Retry = Step | 'job';
 
 /** A completed activity that can be undone, itself or through what completed inside it. */
 export interface Compensable {
+  readonly token: number;
   readonly element: number;
   readonly inner?: readonly Compensable[] | undefined;
 }
@@ -42,6 +43,30 @@ export interface Payload {
   readonly values: Variables;
 }
 
+/** Why a process stands still, as bits: an operator has suspended it, or all of its kind are paused. */
+export const SUSPENSION = { operator: 1, pause: 2 } as const;
+
+/** The locks of an atomic section, which are asked for one by one in this order. */
+export interface Section {
+  readonly locks: readonly string[];
+  heldCount: number;
+}
+
+/** A completed activity that a rollback undoes. */
+export interface Undo extends Compensable {
+  /** What it saw when it completed, where that differs from the process's variables at the rollback. */
+  readonly values: Variables;
+}
+
+export interface Rollback {
+  readonly undos: readonly Undo[];
+  /** The process's, from before they were set back. */
+  readonly variables: Variables;
+  startedCount: number;
+  /** The token of the latest handler. */
+  handler: number | undefined;
+}
+
 /** One activation of an element. Tokens form a tree, with the process at its root. */
 export class Token {
   /** The token of the process that it is in, which may be itself. */
@@ -59,6 +84,15 @@ export class Token {
   /** `terminating` lasts while listeners of cancelled user tasks run. What caused it is `held` meanwhile. */
   state: 'active' | 'terminating' | 'completed' | 'terminated' = 'active';
   held: Step | undefined = undefined;
+  /** Steps that wait for a suspension to end, or for a debugger. */
+  parked: Step[] | undefined = undefined;
+  section: Section | undefined = undefined;
+  /** The scope whose variables it sees next. A called process and a rollback's handler see none. */
+  outer: Token | undefined;
+
+  // For a process.
+  suspension = 0;
+  rollback: Rollback | undefined = undefined;
 
   // For a scope.
   /** Tokens that wait at a join, by the index of their flow. A complex gateway that has fired has `~index`. */
@@ -74,20 +108,17 @@ export class Token {
 
   constructor(
     readonly id: number,
-    readonly element: Element,
+    /** This and the definition change only by migration. */
+    public element: Element,
     readonly parent: Token | undefined,
-    readonly definition: Definition,
+    public definition: Definition,
   ) {
-    this.process = parent && element.scope ? parent.process : this;
+    this.outer = element.scope ? parent : undefined;
+    this.process = this.outer?.process ?? this;
     if (!parent) return;
     this.older = parent.lastChild;
     if (this.older) this.older.younger = this;
     parent.lastChild = this;
-  }
-
-  /** The scope whose variables it sees next. A called process does not see its caller's. */
-  get outer(): Token | undefined {
-    return this.process === this ? undefined : this.parent;
   }
 
   end(state: 'completed' | 'terminated'): void {
@@ -123,6 +154,8 @@ export class Job {
   dueAt: number | undefined = undefined;
   /** The client that took the latest lease, or '' for a REST worker. */
   holder = '';
+  /** Set by a migration, after which the element may have others. */
+  headers: Readonly<Record<string, string>> | undefined = undefined;
 
   constructor(
     readonly id: number,
@@ -145,18 +178,27 @@ export class Timer {
     readonly id: number,
     readonly token: Token,
     /** The catch event. */
-    readonly element: Element,
+    public element: Element,
     readonly dueAt: number,
     readonly cycle: Cycle | undefined,
   ) {}
 }
 
+export interface HeldLetter {
+  readonly time: number;
+  readonly values: Variables;
+  readonly messageKey: string | undefined;
+}
+
 /** A wait for a message, a signal or a condition, as the catch event's trigger says. */
 export class Subscription {
+  /** What came while its process was suspended, oldest first. */
+  held: HeldLetter[] | undefined = undefined;
+
   constructor(
     readonly id: number,
     readonly token: Token,
-    readonly element: Element,
+    public element: Element,
     readonly name: string | undefined,
     readonly correlationKey: string | undefined,
   ) {}
@@ -207,11 +249,38 @@ export class Incident {
 
 export type Item = Token | Job | Timer | Subscription | UserTask | Incident;
 
-/** What has a row of its own in the store, to be searched. */
-export type Listed = Incident | UserTask | CalledProcess;
+/** Something that a person did. It is never open, and becomes a row of the audit log. */
+export class Operation {
+  constructor(
+    readonly id: number,
+    readonly token: Token,
+    readonly time: number,
+    readonly record: OperationRecord,
+  ) {}
+}
 
-export function isListed(item: Item): item is Listed {
-  return item instanceof Incident || item instanceof UserTask || item instanceof CalledProcess;
+export interface OperationRecord {
+  readonly username: string;
+  readonly action: string;
+  readonly details: Variables;
+  /** A batch or a client's request does its work once, however often it comes. */
+  readonly batch: string | undefined;
+  readonly request: string | undefined;
+}
+
+/** What an event can be about. */
+export type Subject = Item | Operation;
+
+/** What has a row of its own in the store, to be searched. */
+export type Listed = Incident | UserTask | CalledProcess | Operation;
+
+export function isListed(subject: Subject): subject is Listed {
+  return (
+    subject instanceof Incident ||
+    subject instanceof UserTask ||
+    subject instanceof CalledProcess ||
+    subject instanceof Operation
+  );
 }
 
 export class Instance {
@@ -231,6 +300,11 @@ export class Instance {
   /** Blocks of keys taken after the first, in rising order. */
   blocks: number[] | undefined = undefined;
   incidentCount = 0;
+  /** Open processes with a suspension of their own. */
+  suspendedCount = 0;
+  /** The marks of every batch that has repaired it, and of the latest requests. */
+  batches: string[] | undefined = undefined;
+  requests: string[] | undefined = undefined;
   /** The subscriptions that a write or a broadcast must find without a search of all items. */
   watchers: Set<Subscription> | undefined = undefined;
   /** Whom the next lease goes to. Most instances meet one worker, so leases do not repeat this. */

@@ -5,6 +5,7 @@ import type { Refusal } from './instance-commands.js';
 import { proceed } from './lifecycle.js';
 import type { Run } from './run.js';
 import type { UserTask } from './state.js';
+import { isSuspended } from './suspension.js';
 import { route, typed } from './variables.js';
 
 export type TaskCommand = { readonly action?: string | undefined } & (
@@ -19,6 +20,7 @@ export function commandUserTask(run: Run, task: UserTask, command: TaskCommand):
   const refuse = (reason: string): TidemillError =>
     new TidemillError('INVALID_STATE', `User task ${run.instance.keyOf(task.id)} ${reason}`);
   if (transition) return refuse(`is ${transition.kind}, and its listeners have not finished`);
+  if (isSuspended(run, token)) return refuse('belongs to a suspended instance');
   const action = command.action ?? command.kind;
   switch (command.kind) {
     case 'assign':

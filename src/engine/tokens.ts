@@ -2,7 +2,7 @@
 import type { Element, Flow } from '../model/index.js';
 import { clearIncident } from './fault.js';
 import type { Run } from './run.js';
-import { type Subscription, Timer, type Token } from './state.js';
+import { type Section, type Subscription, Timer, type Token } from './state.js';
 
 /** The caller says what the new token does first. */
 export function spawn(run: Run, scope: Token, element: Element, flow?: Flow): Token {
@@ -26,19 +26,26 @@ export function closeTrigger(run: Run, trigger: Timer | Subscription): void {
     run.emit({ type: 'TimerCanceled', timer: trigger.id });
     return;
   }
-  const { id, token, correlationKey } = trigger;
+  const { id, token, name = '', correlationKey } = trigger;
+  const held = [...(trigger.held ?? [])];
   run.emit({ type: 'SubscriptionClosed', subscription: id });
   if (correlationKey === undefined) return;
-  run.send({
-    kind: 'unsubscribe',
-    tenant: token.definition.tenant,
-    correlationKey,
-    key: run.instance.keyOf(id),
-  });
+  const { tenant, process } = token.definition;
+  run.send({ kind: 'unsubscribe', tenant, correlationKey, key: run.instance.keyOf(id) });
+  for (const { messageKey: key = '', values: variables } of held)
+    run.send({
+      kind: 'bounce',
+      tenant,
+      correlationKey,
+      processId: process.id,
+      message: { key, name, correlationKey, variables },
+    });
 }
 
-export function closeTriggers(run: Run, token: Token): void {
-  for (const trigger of token.triggers ?? []) closeTrigger(run, trigger);
+/** All of them, or those of the catch events that `closes` picks. */
+export function closeTriggers(run: Run, token: Token, closes?: (event: Element) => boolean): void {
+  for (const trigger of token.triggers ?? [])
+    if (closes?.(trigger.element) ?? true) closeTrigger(run, trigger);
 }
 
 export function cancelJob(run: Run, token: Token): void {
@@ -46,8 +53,14 @@ export function cancelJob(run: Run, token: Token): void {
   if (token.job) run.emit({ type: 'JobCanceled', job: token.job.id });
 }
 
+function releaseLocks(run: Run, { id, definition: { tenant } }: Token, { locks, heldCount }: Section): void {
+  for (const correlationKey of locks.slice(0, heldCount + 1))
+    run.send({ kind: 'release', tenant, correlationKey, key: run.instance.keyOf(id) });
+}
+
 export function end(run: Run, token: Token, type: 'ElementCompleted' | 'ElementTerminated'): void {
   run.emit({ type, token: token.id });
+  if (token.section) releaseLocks(run, token, token.section);
   const { correlationKey } = run.instance;
   if (token.parent || correlationKey === undefined) return;
   run.send({

@@ -1,22 +1,45 @@
 // Why an instance is not moving. One that is running always has something to name here.
 import type { Wait } from '../protocol/index.js';
-import { Incident, type Instance, type Item, Job, Subscription, Timer, Token, UserTask } from './state.js';
+import { gatewaysOf } from './elements/joins.js';
+import { awaitedLockOf } from './elements/sections.js';
+import {
+  Incident,
+  type Instance,
+  type Item,
+  Job,
+  Subscription,
+  SUSPENSION,
+  Timer,
+  Token,
+  UserTask,
+} from './state.js';
+import { isWithin } from './tree.js';
 
-type Reason = Pick<Wait, 'kind'> & Partial<Wait>;
+/** What the state alone says of a wait. The rest needs the history and the workers. */
+export type BareWait = Omit<Wait, 'since' | 'why'>;
+
+type Reason = Pick<Wait, 'kind'> & Partial<BareWait>;
 
 const dateOf = (time: number | undefined): string | null =>
   time === undefined ? null : new Date(time).toISOString();
 
-function reasonsOfScope({ joins, definition, element, loop, lastChild, job, incident }: Token): Reason[] {
-  const flows = [...(joins?.keys() ?? [])].flatMap((index) => definition.process.flows[index] ?? []);
-  const gateways = new Set(flows.map(({ target }) => target).filter(({ index }) => !joins?.has(~index)));
-  const reasons = [...gateways].map(({ id }): Reason => ({ kind: 'join', elementId: id }));
-  const isIdle = element.behavior.kind === 'ad-hoc' && loop && !lastChild && !job && !incident;
-  return isIdle ? [{ kind: 'ad-hoc' }] : reasons;
+function reasonsOfToken(token: Token): Reason[] {
+  const { joins, element, loop, lastChild, job, incident, suspension, parked, held, process } = token;
+  const gateways = joins ? [...gatewaysOf(token)].filter(({ index }) => !joins.has(~index)) : [];
+  const reasons = gateways.map(({ id }): Reason => ({ kind: 'join', elementId: id }));
+  const lock = awaitedLockOf(token);
+  if (lock !== undefined) reasons.push({ kind: 'lock', name: lock });
+  for (const [cause, bit] of Object.entries(SUSPENSION))
+    if (suspension & bit) reasons.push({ kind: 'suspension', name: cause });
+  if (parked && token.process !== token) reasons.push({ kind: 'parked' });
+  else if (held && process.rollback) reasons.push({ kind: 'rollback' });
+  else if (element.behavior.kind === 'ad-hoc' && loop && !lastChild && !job && !incident)
+    reasons.push({ kind: 'ad-hoc' });
+  return reasons;
 }
 
 function reasonsOf(item: Item): Reason[] {
-  if (item instanceof Token) return reasonsOfScope(item);
+  if (item instanceof Token) return reasonsOfToken(item);
   if (item instanceof Incident) return [{ kind: 'incident', name: item.message }];
   if (item instanceof UserTask) return item.transition ? [] : [{ kind: 'user-task' }];
   if (item instanceof Job)
@@ -30,18 +53,12 @@ function reasonsOf(item: Item): Reason[] {
   return [{ kind: correlationKey === null ? 'signal' : 'message', eventId, name, correlationKey }];
 }
 
-/** Whether a token is in a process, or in one that it has called. */
-export function isWithin(token: Token | undefined, process: Token): boolean {
-  while (token && token.process !== process) token = token.process.parent;
-  return token !== undefined;
-}
-
 /** Of a process, and of those that it has called. Oldest first. */
-export function describeWaits(instance: Instance, process: Token): Wait[] {
+export function describeWaits(instance: Instance, process: Token): BareWait[] {
   return [...instance.items.values()].flatMap((item) => {
     const token = item instanceof Token ? item : item.token;
     if (!isWithin(token, process)) return [];
-    return reasonsOf(item).map(({ kind, ...reason }): Wait => ({
+    return reasonsOf(item).map(({ kind, ...reason }): BareWait => ({
       kind,
       key: instance.keyOf(item.id),
       elementId: token.element.id,

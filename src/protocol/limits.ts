@@ -21,6 +21,8 @@ export const LIMITS = {
   iterationsMax: 250_000,
   /** Elements that one call activates in an ad-hoc sub-process, and instructions of one kind in a modification. */
   activationsMax: 1000,
+  /** Keys that one expression gives to a lock. */
+  lockKeysMax: 100,
   /** Sub-processes and called processes inside one another, while they run. */
   scopeDepthMax: 1000,
   modelBytesMax: 4 * 1024 * 1024,

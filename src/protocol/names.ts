@@ -25,3 +25,8 @@ export function checkName(text: unknown, what: string): string {
 export function storableText(text: string): string {
   return text.slice(0, LIMITS.errorMessageLengthMax).replace(new RegExp(UNSTORABLE, 'gu'), '\uFFFD');
 }
+
+/** As much of a text as an index holds. Whoever looks it up must then compare the whole. */
+export function indexedText(text: string): string {
+  return storableText(text.slice(0, LIMITS.nameLengthMax));
+}

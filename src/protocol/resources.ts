@@ -143,19 +143,35 @@ export interface MessageSubscription extends OfInstance, OfDefinition {
 
 /** One thing that a running instance waits for. */
 export interface Wait {
-  kind: 'job' | 'user-task' | 'message' | 'signal' | 'timer' | 'condition' | 'join' | 'ad-hoc' | 'incident';
-  /** Of the job, task, subscription, timer or incident. For a join or an ad-hoc sub-process, of the scope. */
+  kind:
+    | 'job'
+    | 'user-task'
+    | 'message'
+    | 'signal'
+    | 'timer'
+    | 'condition'
+    | 'join'
+    | 'ad-hoc'
+    | 'incident'
+    | 'lock'
+    | 'suspension'
+    | 'parked'
+    | 'rollback';
+  /** Of the job, task, subscription, timer or incident. For a join, of its scope. Else of the token. */
   key: string;
   /** Where the token stands. */
   elementId: string;
   /** The event that would fire, where that is another element, such as a boundary event. */
   eventId: string | null;
   processInstanceKey: string;
-  /** The job's type, the message's or signal's name, the condition, or the incident's message. */
+  /** The job's type, the message's or signal's name, the condition, the incident's message, or the lock. */
   name: string | null;
   correlationKey: string | null;
   /** When the timer fires, or the job's lease or back-off ends. */
   dueDate: string | null;
+  since: string;
+  /** The reason as a sentence, with what is known of workers and of a lock's holder. */
+  why: string;
 }
 
 export interface PublishedMessage {

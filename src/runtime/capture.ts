@@ -7,7 +7,7 @@ import { NOTE_CODEC } from './notes.js';
 import type { Partition } from './partition.js';
 import type { Resident } from './resident.js';
 import { CHUNK_COST } from './restore.js';
-import { addListedRows, type ListedRows, rowOf, waitsOf } from './rows.js';
+import { addListedRows, addVariableRows, type ListedRows, rowOf, waitsOf } from './rows.js';
 
 /** Below this cost, folding the history is as quick as reading a snapshot. */
 const SNAPSHOT_COST_MIN = 32 * 1024;
@@ -95,6 +95,7 @@ export function capture(partition: Partition, carryAfter: number): Capture {
       snapshot: snapshotIfDue(resident),
       waits: waitsOf(instance),
     });
+    addVariableRows(listed, instance, instance.root, resident.chunkCount > 0);
     if (resident.changed) addListedRows(listed, instance, resident.changed);
     resident.changed = undefined;
     for (const block of instance.blocks?.slice(resident.storedBlockCount) ?? []) {

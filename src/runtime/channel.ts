@@ -1,4 +1,5 @@
 // The home of one correlation key: who waits for its messages, which are buffered, and what they have started.
+// A lock has its queue at the home of its name.
 import type { Message, Subscriber } from '../engine/index.js';
 import type { ChannelName } from '../store/index.js';
 
@@ -15,8 +16,11 @@ export type Entry = { readonly id: string; readonly order: number } & (
     }
   /** An instance of this process, started by a message with this key, is running. */
   | { readonly kind: 'lock'; readonly processId: string }
+  /** An atomic section holds the lock of this name, if its claim is the first, or else waits for it. */
+  | { readonly kind: 'claim'; readonly key: string; readonly processInstanceKey: string }
 );
 
+export type LockClaim = Extract<Entry, { kind: 'claim' }>;
 export type Buffered = Extract<Entry, { kind: 'message' }>;
 
 export function channelText({ tenant, correlationKey }: ChannelName): string {
@@ -25,6 +29,7 @@ export function channelText({ tenant, correlationKey }: ChannelName): string {
 
 /** Each entry is filed under the groups that it is looked up by. */
 function groupsOf(entry: Entry): string[] {
+  if (entry.kind === 'claim') return ['claim'];
   if (entry.kind === 'lock') return [`lock\0${entry.processId}`];
   if (entry.kind === 'subscriber') return [`waits\0${entry.subscriber.name}\0${entry.subscriber.processId}`];
   const { message, messageId } = entry;
@@ -88,6 +93,11 @@ export class Channel implements ChannelName {
   lockOf(processId: string): Entry | undefined {
     const [entry] = this.group(`lock\0${processId}`);
     return entry;
+  }
+
+  /** In the order of their arrival. */
+  claims(): Iterable<LockClaim> {
+    return this.group('claim') as Iterable<LockClaim>;
   }
 
   /** The oldest live message that the process has not had. */

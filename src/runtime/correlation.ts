@@ -1,4 +1,5 @@
-// The rules by which messages meet subscriptions and start events, at the home of their correlation key.
+// The rules by which messages meet subscriptions and start events, at the home of their correlation key,
+// and by which a lock passes on.
 import type { ChannelLetter, Letter, Message, Start, Subscriber } from '../engine/index.js';
 import { formatKey, TidemillError, type Variables } from '../protocol/index.js';
 import type { ChannelName } from '../store/index.js';
@@ -92,6 +93,10 @@ export class Correlation {
         return this.drop(`s${letter.key}`);
       case 'unlock':
         return this.unlock(letter.processId);
+      case 'acquire':
+        return this.acquire(letter.key, letter.processInstanceKey);
+      case 'release':
+        return this.release(letter.key);
       case 'bounce': {
         const buffered = this.channel.entries.get(`m${letter.message.key}`) as Buffered | undefined;
         if (this.offer(letter.message, letter.processId) !== undefined || !buffered) return;
@@ -151,6 +156,30 @@ export class Correlation {
       )
       .sort((a, b) => a.order - b.order);
     if (oldest && this.start(oldest.message, processId) !== undefined) this.markTaken(oldest, processId);
+  }
+
+  private acquire(key: string, processInstanceKey: string): void {
+    const [holder] = this.channel.claims();
+    this.put({
+      kind: 'claim',
+      id: this.claimId(key),
+      order: this.around.partition.takeBlock(),
+      key,
+      processInstanceKey,
+    });
+    if (!holder) this.around.send({ kind: 'grant', tenant: this.channel.tenant, key });
+  }
+
+  private release(key: string): void {
+    const [holder, next] = this.channel.claims();
+    this.drop(this.claimId(key));
+    if (holder?.key === key && next)
+      this.around.send({ kind: 'grant', tenant: this.channel.tenant, key: next.key });
+  }
+
+  /** One section may claim several locks, and ids are unique across channels. */
+  private claimId(key: string): string {
+    return `c${key}/${this.channel.correlationKey}`;
   }
 
   private markTaken(buffered: Buffered, processId: string): void {

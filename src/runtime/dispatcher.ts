@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Job, leaseJob } from '../engine/index.js';
+import { isOnOffer, Job, leaseJob } from '../engine/index.js';
 import type { Definition } from '../model/index.js';
 import { TidemillError } from '../protocol/index.js';
 import type { Committer } from './committer.js';
@@ -14,11 +14,23 @@ const REFILL_BATCH_SIZE = 500;
 const REFILL_PAUSE_MS = 20;
 /** A job type counts as having workers for this long after the last one left. */
 const SERVED_MS = 5000;
+/** Job types for which the time that their last worker left is remembered. */
+const DEPARTURES_MAX = 10_000;
+
+export interface Workforce {
+  readonly workerCount: number;
+  /** Whether any of them has room for another job. */
+  readonly hasRoom: boolean;
+  /** When one last left or ended a poll, if any has since this runtime began. */
+  readonly lastSeenAt: number | undefined;
+  readonly isPaused: boolean;
+}
 
 /** Hands ready jobs to workers that have room. A worker that is already waiting gets a job in the same commit. */
 export class Dispatcher {
   private readonly tenants = new Map<string, Map<string, JobQueue>>();
   private readonly congested = new Set<JobQueue>();
+  private readonly departures = new Map<string, number>();
   private paused = false;
 
   constructor(
@@ -26,7 +38,24 @@ export class Dispatcher {
     private readonly committer: Committer,
     private readonly executor: Executor,
     private readonly residence: Residence,
-  ) {}
+  ) {
+    environment.paused.onChange = () => {
+      for (const queue of this.queues()) {
+        queue.isPaused = environment.paused.hasJobType(queue.tenant, queue.type);
+        this.pump(queue);
+      }
+    };
+  }
+
+  workforceOf(tenant: string, type: string): Workforce {
+    const { consumers = [] } = this.tenants.get(tenant)?.get(type) ?? {};
+    return {
+      workerCount: consumers.length,
+      hasRoom: consumers.some(({ credit }) => credit > 0),
+      lastSeenAt: this.departures.get(`${tenant}\0${type}`),
+      isPaused: this.environment.paused.hasJobType(tenant, type),
+    };
+  }
 
   *queues(): Generator<JobQueue> {
     for (const types of this.tenants.values()) yield* types.values();
@@ -43,6 +72,8 @@ export class Dispatcher {
     const index = queue.consumers.indexOf(consumer);
     if (index >= 0) queue.consumers.splice(index, 1);
     queue.servedAt = performance.now();
+    if (this.departures.size >= DEPARTURES_MAX) this.departures.clear();
+    this.departures.set(`${queue.tenant}\0${queue.type}`, Date.now());
   }
 
   grant(consumer: Consumer, credit: number): void {
@@ -57,7 +88,7 @@ export class Dispatcher {
   }
 
   offer(resident: Resident, job: Job): void {
-    if (job.state !== 'ready') return;
+    if (!isOnOffer(resident.instance, job)) return;
     const queue = this.queueOf(resident.tenant, job.type);
     const consumer = queue.size === 0 && !this.paused ? queue.nextConsumer() : undefined;
     if (consumer) return this.lease(queue, consumer, resident, job);
@@ -68,7 +99,7 @@ export class Dispatcher {
   arrived(resident: Resident): void {
     const queues = new Set<JobQueue>();
     for (const job of resident.instance.items.values()) {
-      if (!(job instanceof Job) || job.state !== 'ready') continue;
+      if (!(job instanceof Job) || !isOnOffer(resident.instance, job)) continue;
       const queue = this.queueOf(resident.tenant, job.type);
       queue.loaded.push({ resident, job });
       queues.add(queue);
@@ -79,7 +110,7 @@ export class Dispatcher {
   leaving({ instance, tenant, status }: Resident): void {
     if (status !== 'evicted') return;
     for (const job of instance.items.values()) {
-      if (job instanceof Job && job.state === 'ready')
+      if (job instanceof Job && isOnOffer(instance, job))
         this.tenants
           .get(tenant)
           ?.get(job.type)
@@ -92,7 +123,12 @@ export class Dispatcher {
     if (this.congested.size === 0) return undefined;
     for (const queue of this.congested) {
       if (queue.fresh.size < this.environment.settings.backlogMax) this.congested.delete(queue);
-      else if (queue.tenant === tenant && process.jobTypes.has(queue.type) && isServed(queue))
+      else if (
+        queue.tenant === tenant &&
+        process.jobTypes.has(queue.type) &&
+        isServed(queue) &&
+        !queue.isPaused
+      )
         return queue.type;
     }
     return undefined;
@@ -117,12 +153,14 @@ export class Dispatcher {
     let types = this.tenants.get(tenant);
     if (!types) this.tenants.set(tenant, (types = new Map<string, JobQueue>()));
     let queue = types.get(type);
-    if (!queue) types.set(type, (queue = new JobQueue(tenant, type)));
+    if (queue) return queue;
+    types.set(type, (queue = new JobQueue(tenant, type)));
+    queue.isPaused = this.environment.paused.hasJobType(tenant, type);
     return queue;
   }
 
   private pump(queue: JobQueue): void {
-    if (this.paused) return;
+    if (this.paused || queue.isPaused) return;
     for (let consumer; queue.size > 0 && (consumer = queue.nextConsumer());) {
       const entry = queue.take();
       if (entry) this.lease(queue, consumer, entry.resident, entry.job);

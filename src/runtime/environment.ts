@@ -4,6 +4,7 @@ import type { Definition, EventStart } from '../model/index.js';
 import type { Logger } from '../protocol/index.js';
 import type { Store } from '../store/index.js';
 import type { Clock } from './clock.js';
+import type { PausedSet } from './paused.js';
 
 export interface Definitions extends Resources {
   /** Makes these available to `get`. */
@@ -71,6 +72,7 @@ export interface Environment {
   readonly settings: RuntimeSettings;
   readonly clock: Clock;
   readonly counters: Counters;
+  readonly paused: PausedSet;
   readonly logger: Logger;
   /** Undefined while the lease holds by this node's own clock, else a promise of its renewal. */
   readonly confirmLease: () => Promise<void> | undefined;

@@ -56,6 +56,10 @@ export class Executor implements Host {
     return refusal;
   }
 
+  get isPaused(): Host['isPaused'] {
+    return this.environment.paused.hasProcess;
+  }
+
   record(event: Event): void {
     EVENT_CODEC.write(this.partition.journal.writer, event);
     if (event.type === 'JobTimedOut') this.environment.counters.jobsTimedOut++;

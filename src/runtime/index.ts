@@ -1,12 +1,14 @@
 export { causeOf } from './cause.js';
 export type { Clock } from './clock.js';
 export type { Published } from './correlation.js';
+export type { Workforce } from './dispatcher.js';
 export type { EndOptions } from './endings.js';
 export { Counters, DEFAULT_SETTINGS, type Definitions, type RuntimeSettings } from './environment.js';
 export type { Consumer } from './job-queue.js';
 export type { Activation } from './long-poll.js';
+export type { LockQueue } from './messaging.js';
 export type { RequestId } from './notes.js';
 export { Ownership, type OwnershipOptions } from './ownership.js';
 export { replied, type Reply } from './reply.js';
-export type { Gauges, Runtime } from './runtime.js';
+export { ELEMENT_INSTANCE, type Gauges, INCIDENT, PROCESS_INSTANCE, type Runtime } from './runtime.js';
 export type { StartRequest } from './starter.js';

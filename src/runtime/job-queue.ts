@@ -64,6 +64,7 @@ export class JobQueue {
   /** Instances that are only in the store may have ready jobs, if their ids are above this. */
   storedAfter: number | undefined = 0;
   refilling: Promise<void> | undefined;
+  isPaused = false;
   private turn = 0;
 
   constructor(
@@ -81,6 +82,7 @@ export class JobQueue {
 
   /** Round robin over the workers that have room. */
   nextConsumer(): Consumer | undefined {
+    if (this.isPaused) return undefined;
     const { consumers } = this;
     for (let tried = 0; tried < consumers.length; tried++) {
       const index = (this.turn + tried) % consumers.length;

@@ -9,7 +9,7 @@ import {
 import { encode, formatKey, LIMITS, parseKey, TidemillError, type Variables } from '../protocol/index.js';
 import type { ChannelName } from '../store/index.js';
 import { loadChannels } from './channel-store.js';
-import { channelText } from './channel.js';
+import { type Channel, channelText } from './channel.js';
 import type { Committer } from './committer.js';
 import { Correlation, type Publication, type Published } from './correlation.js';
 import type { Environment } from './environment.js';
@@ -37,9 +37,16 @@ function refuseSize(variables: Variables): TidemillError | undefined {
   );
 }
 
+export interface LockQueue {
+  /** The process instance that holds it. */
+  readonly holder: string | undefined;
+  /** How many wait for it ahead of each section, by the section's key. */
+  readonly places: ReadonlyMap<string, number>;
+}
+
 const blockOf = (key: string | undefined): number => parseKey(key ?? '')?.block ?? 0;
 
-/** Messages and signals: what each kind of letter does when it arrives. */
+/** Messages, signals and locks: what each kind of letter does when it arrives. */
 export class Messaging implements Courier {
   readonly post: Post;
   /** The instances in memory that may wait for a signal. The store knows the others. */
@@ -72,6 +79,18 @@ export class Messaging implements Courier {
       this.once(partition, { requestId }, reply, send);
     };
     this.submit(partition, { variables }, reply, { attempt });
+  }
+
+  readLock(name: ChannelName, reply: Reply<LockQueue>): void {
+    const partition = this.post.homeOf(name);
+    const read = (_: Correlation, channel: Channel): void => {
+      const [holder, ...waiting] = channel.claims();
+      reply(undefined, {
+        holder: holder?.processInstanceKey,
+        places: new Map(waiting.map(({ key }, index) => [key, index])),
+      });
+    };
+    this.submit(partition, { variables: {} }, reply, this.channelErrand(partition, name, read));
   }
 
   loadChannels(partition: Partition, names: ChannelName[]): Promise<void> {
@@ -136,7 +155,7 @@ export class Messaging implements Courier {
   private channelErrand(
     partition: Partition,
     name: ChannelName,
-    use: (correlation: Correlation) => void,
+    use: (correlation: Correlation, channel: Channel) => void,
   ): Errand {
     const attempt = (): Promise<void> | undefined => {
       const channel = partition.channels.get(channelText(name));
@@ -150,6 +169,7 @@ export class Messaging implements Courier {
           send: (letter) => this.post.send(partition, letter),
           start: (start) => this.starter.startByEvent(partition, start),
         }),
+        channel,
       );
       return undefined;
     };

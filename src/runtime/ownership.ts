@@ -12,6 +12,7 @@ import {
 } from './environment.js';
 import { Lease } from './lease.js';
 import type { Partition } from './partition.js';
+import { PausedSet } from './paused.js';
 import { recoverPartition } from './recovery.js';
 import { Runtime } from './runtime.js';
 
@@ -31,6 +32,7 @@ export interface OwnershipOptions {
 /** Keeps a node serving: claims the partitions, recovers a runtime, and does so again whenever the store fails. */
 export class Ownership {
   readonly counters = new Counters();
+  readonly paused = new PausedSet();
   readonly settings: RuntimeSettings;
   readonly clock: Clock;
   /** Why the node is not serving. */
@@ -100,7 +102,7 @@ export class Ownership {
 
   private async serveOneTerm(onServing: () => void): Promise<void> {
     const { store, definitions, logger, onClaim } = this.options;
-    const { settings, counters, clock } = this;
+    const { settings, counters, clock, paused } = this;
     let runtime: Runtime | undefined;
     let onEnd!: () => void;
     const ended = new Promise<void>((resolve) => (onEnd = resolve));
@@ -132,6 +134,7 @@ export class Ownership {
         settings,
         clock,
         counters,
+        paused,
         logger,
         confirmLease,
         fail,

@@ -4,14 +4,18 @@ import {
   calledProcessesAround,
   Incident,
   type Instance,
+  isOnOffer,
+  isSuspendedByOperator,
   Job,
   type Listed,
   nextDueAt,
+  Operation,
   Subscription,
-  type Token,
+  SUSPENSION,
+  Token,
   type UserTask,
 } from '../engine/index.js';
-import { storableText } from '../protocol/index.js';
+import { indexedText, storableText, stringifyJson } from '../protocol/index.js';
 import {
   type AuditTable,
   type IncidentTable,
@@ -52,7 +56,7 @@ export function rowOf(instance: Instance): InstanceTable {
     definition_key: definition.key,
     state: INSTANCE_STATES.indexOf(instance.state),
     has_incident: instance.incidentCount > 0 ? 1 : 0,
-    is_suspended: 0,
+    is_suspended: active && instance.suspendedCount > 0 ? Number(isSuspendedByOperator(instance.root)) : 0,
     start_time: instance.startTime,
     end_time: active ? null : instance.time,
     wake_at: wakeAt === Infinity ? null : wakeAt,
@@ -71,16 +75,19 @@ export function waitsOf(instance: Instance): InstanceWrite['waits'] {
     lease: new Set<string>(),
     message: new Set<string>(),
     signal: new Set<string>(),
+    pause: new Set<string>(),
   };
   for (const item of instance.items.values()) {
     if (item instanceof Job) {
-      if (item.state === 'ready') names.job.add(item.type);
+      if (isOnOffer(instance, item)) names.job.add(item.type);
       else if (item.state === 'leased' && item.holder !== '') names.lease.add(item.holder);
     } else if (item instanceof Subscription && item.name !== undefined) {
       names[item.correlationKey === undefined ? 'signal' : 'message'].add(item.name);
+    } else if (item instanceof Token && item.suspension & SUSPENSION.pause) {
+      names.pause.add(item.definition.process.id);
     }
   }
-  return (['job', 'lease', 'message', 'signal'] as const).flatMap((kind) =>
+  return (['job', 'lease', 'message', 'signal', 'pause'] as const).flatMap((kind) =>
     [...names[kind]].map((name) => ({ kind, name })),
   );
 }
@@ -143,7 +150,7 @@ function calledRowOf(instance: Instance, called: CalledProcess): InstanceTable {
       state === 'completed' ? 'COMPLETED' : state === 'terminated' ? 'TERMINATED' : 'ACTIVE',
     ),
     has_incident: called.incidentCount > 0 ? 1 : 0,
-    is_suspended: 0,
+    is_suspended: Number(isSuspendedByOperator(called)),
     start_time: called.startTime,
     end_time: called.endTime ?? null,
     wake_at: null,
@@ -155,11 +162,54 @@ function calledRowOf(instance: Instance, called: CalledProcess): InstanceTable {
   };
 }
 
+function auditRowOf(instance: Instance, { id, token, time, record }: Operation): AuditTable {
+  const { username, action, details } = record;
+  const [key, subject] = [instance.keyOf(id), instance.keyOf(token.process.id)];
+  return {
+    key,
+    tenant: token.definition.tenant,
+    time,
+    username,
+    action: `instance.${action}`,
+    subject,
+    details: stringifyJson(details),
+  };
+}
+
+/** `isStored` says that the process may have such rows already. */
+export function addVariableRows(
+  rows: ListedRows,
+  instance: Instance,
+  process: Token,
+  isStored: boolean,
+): void {
+  const { element, variables, definition } = process;
+  if (!element.declarations) return;
+  const searchable = [...element.declarations].filter(([, declaration]) => declaration.searchable);
+  const id = instance.blockOf(process.id);
+  if (isStored && searchable.length > 0) rows.droppedVariables.push(id);
+  for (const [name] of searchable) {
+    const value = variables?.get(name);
+    if (value !== undefined)
+      rows.variables.push({
+        instance_id: id,
+        root_id: instance.id,
+        tenant: definition.tenant,
+        name,
+        value: indexedText(stringifyJson(value)),
+      });
+  }
+}
+
 export function addListedRows(rows: ListedRows, instance: Instance, changed: ReadonlySet<Listed>): void {
   const items = new Set(changed);
   for (const item of items) {
     if (item instanceof CalledProcess) {
       rows.calledProcesses.push(calledRowOf(instance, item));
+      addVariableRows(rows, instance, item, true);
+    } else if (item instanceof Operation) {
+      // A batch has one entry of its own, and its outcomes.
+      if (item.record.batch === undefined) rows.audit.push(auditRowOf(instance, item));
     } else if (item instanceof Incident) {
       rows.incidents.push(incidentRowOf(instance, item));
       for (const called of calledProcessesAround(item.token)) items.add(called);

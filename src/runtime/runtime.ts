@@ -22,11 +22,13 @@ import {
 } from '../protocol/index.js';
 import { Core, type Kind } from './core.js';
 import type { Published } from './correlation.js';
+import type { Workforce } from './dispatcher.js';
 import type { EndOptions } from './endings.js';
 import type { Environment } from './environment.js';
 import type { Consumer } from './job-queue.js';
 import { type Activation, LongPoll } from './long-poll.js';
-import type { BroadcastRequest, PublishRequest } from './messaging.js';
+import type { BroadcastRequest, LockQueue, PublishRequest } from './messaging.js';
+import { Operator } from './operator.js';
 import type { Partition } from './partition.js';
 import { refuse, replied, type Reply } from './reply.js';
 import type { Resident } from './resident.js';
@@ -45,15 +47,16 @@ export interface Gauges {
 
 const JOB: Kind<Job> = { type: Job, name: 'job' };
 const USER_TASK: Kind<UserTask> = { type: UserTask, name: 'user task' };
-const INCIDENT: Kind<Incident> = { type: Incident, name: 'incident' };
-const PROCESS_INSTANCE: Kind<Token> = { type: Token, name: 'process instance' };
-const ELEMENT_INSTANCE: Kind<Token> = { type: Token, name: 'process or element instance' };
+export const INCIDENT: Kind<Incident> = { type: Incident, name: 'incident' };
+export const PROCESS_INSTANCE: Kind<Token> = { type: Token, name: 'process instance' };
+export const ELEMENT_INSTANCE: Kind<Token> = { type: Token, name: 'process or element instance' };
 
 /**
  * The partitions that a node holds under one claim. If the store fails, the whole runtime is dropped and
  * another is recovered, so nothing here has to undo anything. Every reply waits for the commit of what it saw.
  */
 export class Runtime {
+  readonly operator: Operator;
   private readonly core: Core;
   private readonly polls = new Set<LongPoll>();
   private readonly stopListeners = new Set<() => void>();
@@ -64,6 +67,7 @@ export class Runtime {
     private readonly partitions: readonly Partition[],
   ) {
     this.core = new Core(environment, partitions);
+    this.operator = new Operator(environment, this.core);
   }
 
   start(request: StartRequest, reply: Reply<StartedInstance>): void {
@@ -92,30 +96,6 @@ export class Runtime {
       stopped = true;
       if (id !== undefined) this.core.endings.remove(id, waiter);
     };
-  }
-
-  cancelInstance(tenant: string, key: string, reply: Reply<undefined>): void {
-    this.core.command(tenant, key, PROCESS_INSTANCE, engine.cancelInstance, reply);
-  }
-
-  setVariables(
-    tenant: string,
-    key: string,
-    variables: Variables,
-    local: boolean,
-    reply: Reply<undefined>,
-  ): void {
-    this.core.command(
-      tenant,
-      key,
-      ELEMENT_INSTANCE,
-      (run, token) => engine.setVariables(run, token, variables, local),
-      reply,
-    );
-  }
-
-  resolveIncident(tenant: string, key: string, reply: Reply<undefined>): void {
-    this.core.command(tenant, key, INCIDENT, engine.resolveIncident, reply);
   }
 
   completeJob(
@@ -192,6 +172,14 @@ export class Runtime {
 
   broadcastSignal(request: BroadcastRequest, reply: Reply<{ key: string }>): void {
     if (!this.refuseIfOverloaded(reply)) this.core.messaging.broadcast(request, reply);
+  }
+
+  readLock(tenant: string, lock: string): Promise<LockQueue> {
+    return replied((reply) => this.core.messaging.readLock({ tenant, correlationKey: lock }, reply));
+  }
+
+  workforceOf(tenant: string, type: string): Workforce {
+    return this.core.dispatcher.workforceOf(tenant, type);
   }
 
   /** A key for something that is not stored. */

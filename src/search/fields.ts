@@ -14,6 +14,8 @@ export interface Column {
   readonly fromStored?: (stored: Stored | null) => unknown;
   /** For a field with few values: the test for one of them, in the words of a partial index. */
   readonly is?: (value: Scalar) => RawBuilder<unknown>;
+  /** For a list whose members are rows of another table: whether any passes the test of `sql`. */
+  readonly among?: (test: RawBuilder<unknown>) => RawBuilder<unknown>;
 }
 
 export interface Field {

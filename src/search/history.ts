@@ -17,8 +17,7 @@ function detailsOf(
   step: Step,
   attempts: Map<number, number>,
 ): Variables | undefined {
-  const { event, subject, time, worker } = step;
-  const { element, definition } = tokenOf(subject);
+  const { event, subject, time, worker, element, definition } = step;
   const { elements, flows } = definition.process;
   switch (event.type) {
     case 'TimePassed':
@@ -28,7 +27,36 @@ function detailsOf(
     case 'ElementHeld':
     case 'ScopeCleared':
     case 'CompensablesSet':
+    case 'RepairMade':
+    case 'RowChanged':
+    case 'StepParked':
+    case 'StepsReleased':
+    case 'UndoBegan':
+    case 'ScopeRestored':
       return undefined;
+    case 'Operated':
+      return { username: event.username, action: event.action, ...event.details };
+    case 'ProcessSuspended':
+    case 'ProcessResumed':
+      return { cause: event.cause };
+    case 'ProcessMigrated':
+      return {
+        processDefinitionId: definition.process.id,
+        processDefinitionKey: definition.keyText,
+        processDefinitionVersion: definition.version,
+      };
+    case 'RollbackBegan':
+      return {
+        elementInstanceKey: instance.keyOf(event.target),
+        compensated: event.undos.map((undo) => elements[undo.element]?.id ?? null),
+      };
+    case 'VariablesRemoved':
+      return { names: event.names };
+    case 'LocksRequested':
+      return { locks: event.locks };
+    case 'LockGranted':
+    case 'RollbackEnded':
+      return {};
     case 'InstanceStarted':
       return {
         processDefinitionKey: definition.keyText,
@@ -62,6 +90,7 @@ function detailsOf(
     case 'OutputCollected':
       return { value: event.value };
     case 'SubscriptionOpened':
+    case 'LetterHeld':
     case 'SubscriptionTriggered':
     case 'SubscriptionClosed': {
       const { element: caught, name = null, correlationKey = null } = subject as Subscription;
@@ -143,7 +172,7 @@ export function historyOf(replay: Replay, process: Token): HistoryEntry[] {
   const attempts = new Map<number, number>();
   return replay.steps.flatMap((step) => {
     const details = detailsOf(replay, step, attempts);
-    const { event, subject, time } = step;
+    const { event, subject, time, element } = step;
     const token = tokenOf(subject);
     if (!details || !isWithin(token, process)) return [];
     const [key, processInstanceKey] = [instance.keyOf(subject.id), instance.keyOf(token.process.id)];
@@ -152,7 +181,7 @@ export function historyOf(replay: Replay, process: Token): HistoryEntry[] {
         type: event.type,
         time: isoDate(time),
         key,
-        elementId: token.element.id,
+        elementId: element.id,
         processInstanceKey,
         details,
       },

@@ -1,6 +1,7 @@
 export { column, dateColumn, listColumn } from './fields.js';
 export type { SearchInput } from './query-schema.js';
-export { flowOf, type Replay, tokenOf } from './replay.js';
+export { historyOf } from './history.js';
+export { flowOf, Replay, tokenOf } from './replay.js';
 export { AUDIT } from './resources/audit.js';
 export { DECISION_INSTANCES, describeEvaluation } from './resources/decisions.js';
 export { DECISION_DEFINITIONS, PROCESS_DEFINITIONS } from './resources/definitions.js';

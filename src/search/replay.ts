@@ -1,12 +1,15 @@
 import type { Catalog } from '../catalog/index.js';
-import { apply, definitionKeysOf, type Event, Instance, type Item, Token } from '../engine/index.js';
-import type { Flow } from '../model/index.js';
+import { apply, definitionKeysOf, type Event, Instance, type Subject, Token } from '../engine/index.js';
+import type { Definition, Element, Flow } from '../model/index.js';
 import { type OfDefinition, type OfInstance, parseKey } from '../protocol/index.js';
 
 export interface Step {
   readonly event: Event;
   /** What the event is about, in its final state. */
-  readonly subject: Item;
+  readonly subject: Subject;
+  /** Those of the subject's token at this step. A migration may have changed them since. */
+  readonly element: Element;
+  readonly definition: Definition;
   readonly time: number;
   /** The worker that a lease at this step went to. */
   readonly worker: string;
@@ -20,18 +23,18 @@ export interface Life {
   readonly startTime: number;
   endTime: number | undefined;
   /** In the order of its variables. */
-  readonly variableIds: number[];
+  variableIds: number[];
 }
 
 export const isoDate = (time: number): string => new Date(time).toISOString();
 export const optionalDate = (time: number | undefined): string | null =>
   time === undefined ? null : isoDate(time);
 
-export const tokenOf = (item: Item): Token => (item instanceof Token ? item : item.token);
+export const tokenOf = (item: Subject): Token => (item instanceof Token ? item : item.token);
 
 /** The sequence flow that a step took, if it took one. */
-export function flowOf({ event, subject }: Step): Flow | undefined {
-  return 'flow' in event ? tokenOf(subject).definition.process.flows[event.flow ?? -1] : undefined;
+export function flowOf({ event, definition }: Step): Flow | undefined {
+  return 'flow' in event ? definition.process.flows[event.flow ?? -1] : undefined;
 }
 
 /**
@@ -44,18 +47,28 @@ export class Replay {
   /** Every token that there has been, by id. */
   readonly lives = new Map<number, Life>();
 
-  private constructor(
+  constructor(
     id: number,
     events: readonly Event[],
-    readonly catalog: Catalog,
+    readonly catalog: Pick<Catalog, 'get' | 'loaded'>,
   ) {
     const instance = (this.instance = new Instance(id));
     for (const event of events) {
       const firstId = instance.nextId;
+      if (event.type === 'VariablesRemoved') this.forget(event.scope, event.names);
       const subject = apply(instance, event, catalog);
       // Each step carries its time. The first of these even comes before there is a subject.
       if (event.type === 'TimePassed') continue;
-      this.steps.push({ event, subject, time: instance.time, worker: instance.worker, firstId });
+      const { element, definition } = tokenOf(subject);
+      this.steps.push({
+        event,
+        subject,
+        element,
+        definition,
+        time: instance.time,
+        worker: instance.worker,
+        firstId,
+      });
       if (subject instanceof Token) this.follow(subject);
     }
   }
@@ -86,6 +99,12 @@ export class Replay {
   placeOf(token: Token): OfInstance & OfDefinition {
     const { process, keyText } = token.definition;
     return { ...this.ownerOf(token), processDefinitionId: process.id, processDefinitionKey: keyText };
+  }
+
+  private forget(scope: number, removed: readonly string[]): void {
+    const life = this.lives.get(scope) as Life;
+    const names = [...(life.token.variables?.keys() ?? [])];
+    life.variableIds = life.variableIds.filter((_, index) => !removed.includes(names[index] as string));
   }
 
   private follow(token: Token): void {

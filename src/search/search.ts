@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Catalog } from '../catalog/index.js';
-import { describeWaits, isWithin, type Token, visibleVariables } from '../engine/index.js';
+import { isWithin, type Token, visibleVariables } from '../engine/index.js';
 import {
   type HistoryEntry,
   parseKey,
@@ -26,6 +26,8 @@ import { scanInstances } from './scan.js';
 import type { Searchable } from './searchable.js';
 import { allOf, filterSql, isExact, type Sql } from './sql-filter.js';
 import { searchTable } from './sql-search.js';
+import { narrowByIndex } from './variable-index.js';
+import { explainWaits } from './waits.js';
 
 export interface SearchLimits {
   /** Matches are counted up to here. */
@@ -93,8 +95,7 @@ export class Search {
   }
 
   async waits(tenant: string, key: string): Promise<Wait[]> {
-    const [{ instance }, process] = await this.replayProcess(tenant, key);
-    return describeWaits(instance, process);
+    return explainWaits(...(await this.replayProcess(tenant, key)), this.parts.ownership);
   }
 
   /** An instance's key, and the keys of all that it has called, directly or not. */
@@ -160,9 +161,11 @@ export class Search {
         `${scansMax} searches are scanning already: try again shortly`,
       );
     }
-    const where = candidatesSql(resource, tenant, filter);
     this.scanCount++;
     try {
+      const indexed =
+        table === 'instance' ? await narrowByIndex(store, catalog, tenant, filter, given.variables) : [];
+      const where = allOf([candidatesSql(resource, tenant, filter), ...indexed]);
       return await scanInstances({ store, catalog, where, matchesOf, page, countMax, scanMs });
     } finally {
       this.scanCount--;

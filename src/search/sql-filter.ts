@@ -44,9 +44,11 @@ export function isExact({ field, operator }: Condition): boolean {
 }
 
 function membersSql(column: Column, { operator, operand }: Condition): Sql {
-  if (operator === '$exists') return operand ? sql`${column.sql} <> '[]'` : sql`${column.sql} = '[]'`;
+  const isFilled = column.among?.(allOf([])) ?? sql`${column.sql} <> '[]'`;
+  if (operator === '$exists') return operand ? isFilled : sql`not (${isFilled})`;
   if (operator !== '$in' && operator !== '$notIn') return allOf([]);
-  const hasAny = anyOf(operand.map((member) => hasMember(column, member)));
+  const hasAny =
+    column.among?.(membership(column, operand)) ?? anyOf(operand.map((member) => hasMember(column, member)));
   return operator === '$in' ? hasAny : sql`not (${hasAny})`;
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { stringifyJson } from '../protocol/index.js';
 import type { Field } from './fields.js';
-import { conditionsOn } from './filter.js';
+import { type Condition, conditionsOn } from './filter.js';
 import { conditionSchemaOf } from './query-schema.js';
 import type { HistoryFilter } from './searchable.js';
 
@@ -11,6 +11,13 @@ const SCHEMA = z
   .array(z.strictObject({ name: z.string(), value: conditionSchemaOf(JSON_TEXT) }))
   .max(VARIABLE_FILTERS_MAX);
 
+/** `given` must have passed the filter's schema. */
+export function variableConditionsOf(given: unknown): Condition[] {
+  return ((given ?? []) as { name: string; value: unknown }[]).flatMap(({ name, value }) =>
+    conditionsOn(name, JSON_TEXT, value),
+  );
+}
+
 /** Each member names a variable of the scope with the key that `scopeKeyOf` gives, and compares its JSON text. */
 export function variablesFilter<Item>(
   filterName: string,
@@ -19,8 +26,7 @@ export function variablesFilter<Item>(
   return {
     schemas: { [filterName]: SCHEMA },
     compile(filter) {
-      const given = (filter[filterName] ?? []) as { name: string; value: unknown }[];
-      const conditions = given.flatMap(({ name, value }) => conditionsOn(name, JSON_TEXT, value));
+      const conditions = variableConditionsOf(filter[filterName]);
       if (conditions.length === 0) return undefined;
       return (replay, item) =>
         conditions.every(({ name, accepts }) => {

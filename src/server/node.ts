@@ -4,6 +4,7 @@ import { Catalog, Versions } from '../catalog/index.js';
 import { Debuggers } from '../debug/index.js';
 import { type Services, Sessions } from '../gateway/index.js';
 import { type Logger, SILENT_LOGGER } from '../protocol/index.js';
+import { Pauses, Repairs } from '../repair/index.js';
 import { Ownership, type OwnershipOptions } from '../runtime/index.js';
 import { Search } from '../search/index.js';
 import { openStore, type Store } from '../store/index.js';
@@ -40,16 +41,20 @@ interface Wiring extends Pick<OwnershipOptions, 'settings' | 'clock' | 'logger'>
 async function wire(store: Store, { clockControl, ...wiring }: Wiring): Promise<Node> {
   const { logger } = wiring;
   const catalog = await Catalog.open(store, logger);
-  const ownership = new Ownership({
+  const ownership: Ownership = new Ownership({
     ...wiring,
     store,
     definitions: catalog,
-    onClaim: () => catalog.refresh(),
+    onClaim: async () => {
+      await catalog.refresh();
+      await pauses.refresh();
+    },
   });
   const search = new Search({ store, catalog, ownership });
   const versions = new Versions({ store, catalog, clock: ownership.clock, logger });
   const debuggers = new Debuggers({ catalog, ownership });
-  const [repairs, pauses] = [undefined as never, undefined as never];
+  const repairs = new Repairs({ ownership, catalog, versions });
+  const pauses: Pauses = new Pauses({ store, ownership, logger });
   const batches = new Batches({ store, search, repairs, ownership, logger });
   const services: Services = {
     ownership,
@@ -66,6 +71,7 @@ async function wire(store: Store, { clockControl, ...wiring }: Wiring): Promise<
   const close = async (): Promise<void> => {
     try {
       debuggers.close();
+      pauses.close();
       await batches.close();
       await ownership.close();
     } finally {

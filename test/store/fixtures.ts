@@ -48,6 +48,9 @@ export function checkpoint(claim: Claim, parts: Partial<Checkpoint> = {}): Check
     userTasks: [],
     channelEntries: [],
     droppedChannelEntries: [],
+    droppedVariables: [],
+    variables: [],
+    audit: [],
   };
   return { ...claim, position: 0, state: bytes('state'), ...empty, ...parts };
 }
@@ -64,6 +67,7 @@ export function instance(
       definition_key: 7,
       state: 0,
       has_incident: 0,
+      is_suspended: 0,
       start_time: 1_700_000_000_000,
       end_time: null,
       wake_at: null,
@@ -94,6 +98,7 @@ export function incident(key: string, parts: Partial<IncidentTable> = {}): Incid
     job_key: null,
     root_id: 1,
     error_type: 'JOB_NO_RETRIES',
+    cause: 'c',
     message: 'declined',
     creation_time: 1_700_000_000_000,
     resolution_time: null,

@@ -21,7 +21,7 @@ const LISTS = [
     summary: 'List what an instance waits for',
     operation: 'getWaits',
     item: IN_INSTANCE.extend({
-      ...texts('kind', 'key').shape,
+      ...texts('kind', 'key', 'since', 'why').shape,
       eventId: TEXT_OR_NULL,
       name: TEXT_OR_NULL,
       correlationKey: TEXT_OR_NULL,

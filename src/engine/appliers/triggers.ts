@@ -39,9 +39,19 @@ export function applyToTrigger(
         add(instance, new Subscription(id, token, elementAt(token, element), name, correlationKey)),
       );
     }
+    case 'LetterHeld': {
+      const subscription = find(instance, event.subscription) as Subscription;
+      (subscription.held ??= []).push({
+        time: instance.time,
+        values: event.values,
+        messageKey: event.messageKey,
+      });
+      return subscription;
+    }
     case 'SubscriptionTriggered':
     case 'SubscriptionClosed': {
       const subscription = find(instance, event.subscription) as Subscription;
+      if (subscription.held?.shift() && subscription.held.length === 0) subscription.held = undefined;
       const stays = event.type === 'SubscriptionTriggered' && !subscription.element.interrupts;
       return stays ? subscription : detach(instance, subscription);
     }

@@ -6,6 +6,7 @@ import { fromText, TokenContext } from '../expressions.js';
 import { raiseIncident, toFault } from '../fault.js';
 import type { Run } from '../run.js';
 import { Subscription, type Timer, type Token } from '../state.js';
+import { isSuspended, park } from '../suspension.js';
 
 const EXPECTED: Record<TimerForm, string> = {
   date: 'a date and time with an offset or zone',
@@ -13,7 +14,7 @@ const EXPECTED: Record<TimerForm, string> = {
   cycle: 'a repeating interval or a cron expression',
 };
 
-function toCorrelationKey(value: Value): string | undefined {
+export function toCorrelationKey(value: Value): string | undefined {
   const isNumber = typeof value === 'number' || typeof value === 'bigint' || value instanceof Decimal;
   const text = isNumber ? value.toString() : value;
   return text === '' || isName(text) ? text : undefined;
@@ -59,6 +60,24 @@ function subscribe(
   });
 }
 
+/** Tells a message's home about a subscription. */
+export function announce(
+  run: Run,
+  { id, token, element, name = '', correlationKey = '' }: Subscription,
+): void {
+  const { instance } = run;
+  const { tenant, process } = token.definition;
+  const processInstanceKey = instance.keyOf(token.process.id);
+  const subscriber = {
+    key: instance.keyOf(id),
+    name,
+    processId: process.id,
+    processInstanceKey,
+    once: element.interrupts,
+  };
+  run.send({ kind: 'subscribe', tenant, correlationKey, subscriber });
+}
+
 function open(run: Run, token: Token, event: Element): void {
   const { trigger } = event;
   const context = new TokenContext(run, token, 'EXTRACT_VALUE_ERROR', event.id);
@@ -87,17 +106,7 @@ function open(run: Run, token: Token, event: Element): void {
         'a short string or a number',
         toCorrelationKey,
       );
-      const { instance } = run;
-      const { tenant, process } = token.definition;
-      const key = instance.keyOf(subscribe(run, token, event, name, correlationKey).id);
-      const subscriber = {
-        key,
-        name,
-        processId: process.id,
-        processInstanceKey: instance.keyOf(token.process.id),
-        once: event.interrupts,
-      };
-      return run.send({ kind: 'subscribe', tenant, correlationKey, subscriber });
+      return announce(run, subscribe(run, token, event, name, correlationKey));
     }
     case 'signal':
       subscribe(run, token, event, context.name(trigger.name, "the signal's name"));
@@ -133,6 +142,13 @@ export function fireSubscription(
   fire(run, token, element, values);
 }
 
+/** A message or a signal has come. */
+export function notify(run: Run, subscription: Subscription, values: Variables, messageKey?: string): void {
+  if (isSuspended(run, subscription.token))
+    run.emit({ type: 'LetterHeld', subscription: subscription.id, values, messageKey });
+  else fireSubscription(run, subscription, values, messageKey);
+}
+
 export function stirConditionsOf(run: Run, token: Token): void {
   for (const trigger of token.triggers ?? []) {
     if (trigger instanceof Subscription && trigger.element.trigger?.kind === 'condition')
@@ -144,6 +160,7 @@ export function stirConditionsOf(run: Run, token: Token): void {
 export function testCondition(run: Run, subscription: Subscription): void {
   const { token, element } = subscription;
   if (element.trigger?.kind !== 'condition' || !run.instance.items.has(subscription.id)) return;
+  if (isSuspended(run, token)) return park(run, token, 'conditions');
   try {
     const context = new TokenContext(run, token, 'EXTRACT_VALUE_ERROR', element.id);
     if (context.value(element.trigger.condition, 'the condition') !== true) return;

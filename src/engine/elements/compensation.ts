@@ -1,8 +1,9 @@
 // Undoing completed activities. Handlers run together, latest activity first, inside the event that asked.
 import type { Element } from '../../model/index.js';
 import type { Run } from '../run.js';
-import type { Compensable, Token } from '../state.js';
+import type { Compensable, Rollback, Token } from '../state.js';
 import { activate } from '../tokens.js';
+import { tokensOf } from '../tree.js';
 
 function undo(run: Run, within: Token, list: readonly Compensable[]): void {
   for (const { element, inner = [] } of list.toReversed()) {
@@ -30,4 +31,23 @@ export function compensate(run: Run, thrower: Token, within: Token): void {
     run.emit({ type: 'CompensablesSet', token: id, list: compensables.filter((entry) => !isChosen(entry)) });
     undo(run, within, chosen);
   }
+}
+
+/** A rollback's handlers run one after another. Then the tokens that it put back go on. */
+export function continueRollback(
+  run: Run,
+  process: Token,
+  { undos, startedCount, handler = -1 }: Rollback,
+): void {
+  if (run.instance.items.has(handler)) return;
+  const next = undos[startedCount];
+  if (!next) {
+    run.emit({ type: 'RollbackEnded', token: process.id });
+    for (const { held, parent } of tokensOf(process)) if (held && parent) run.schedule(parent, 'settle');
+    return;
+  }
+  const activity = process.definition.process.elements[next.element] as Element;
+  const { id } = activate(run, process, activity.compensationHandler as Element);
+  run.emit({ type: 'UndoBegan', token: id });
+  if (next.inner) run.emit({ type: 'CompensablesSet', token: id, list: [...next.inner] });
 }

@@ -37,7 +37,7 @@ export function take(run: Run, scope: Token, flow: Flow): void {
 }
 
 /** The gateways at which tokens wait. Those that a fired complex gateway has swallowed go nowhere. */
-function gatewaysOf({ joins, definition }: Token): Set<Element> {
+export function gatewaysOf({ joins, definition }: Token): Set<Element> {
   const flows = [...(joins?.keys() ?? [])].flatMap((index) => definition.process.flows[index] ?? []);
   return new Set(flows.map(({ target }) => target));
 }
@@ -81,7 +81,8 @@ function tryJoin(run: Run, scope: Token, gateway: Element): boolean {
     // Before the new token exists, which in a loop could reach the empty flows itself.
     if (!expectsMore(scope, gateway)) run.emit({ type: 'JoinPassed', ...event });
   } else {
-    if (kind === 'parallel' || expectsMore(scope, gateway)) return false;
+    // A parallel join passes as its last token arrives, unless a migration has taken a branch away.
+    if (kind === 'parallel' ? !hasEnough(run, scope, gateway) : expectsMore(scope, gateway)) return false;
     run.emit({ type: 'JoinPassed', ...event });
     if (kind === 'complex') return true;
   }

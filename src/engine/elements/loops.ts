@@ -107,7 +107,7 @@ export function concludeIteration(run: Run, token: Token, body: Token): void {
 }
 
 export function handOverOutputs(run: Run, body: Token, { collection }: OutputSettings): void {
-  const scope = ownerOf(body.parent as Token, collection);
+  const scope = ownerOf(body.outer ?? body, collection);
   if (scope.element.declarations?.has(collection))
     return propagate(run, scope, { [collection]: lookup(body, collection) ?? null });
   stirConditions(run, scope, [collection]);

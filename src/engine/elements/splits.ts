@@ -7,6 +7,8 @@ import type { Token } from '../state.js';
 
 /** An exclusive gateway takes the first flow that holds, and anything else all that do. Else the default. */
 export function chooseFlows(run: Run, token: Token): readonly Flow[] {
+  const forced = run.probe?.flowsOf(token);
+  if (forced) return forced;
   const { id, outgoing, defaultFlow, behavior, isActivity } = token.element;
   const context = new TokenContext(run, token);
   const chosen: Flow[] = [];

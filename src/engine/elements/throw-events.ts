@@ -40,6 +40,8 @@ export function findCatch(
         code,
       );
     if (event) return { owner, event };
+    // What a rollback's handler throws is for the operator, not for the model.
+    if (!owner.outer && owner.process !== owner) break;
   }
   return undefined;
 }

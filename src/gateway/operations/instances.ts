@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type ElementActivation, LIMITS, toVariables } from '../../protocol/index.js';
 import { ELEMENT_INSTANCES, INSTANCES } from '../../search/index.js';
 import { BY_KEY, NAME, VARIABLES } from './input.js';
-import { committed, operation, type OperationTable, reading, searching } from './operation.js';
+import { committed, done, operation, type OperationTable, reading, searching } from './operation.js';
 
 export const ACTIVATIONS = z
   .array(z.strictObject({ elementId: NAME, variables: VARIABLES.optional() }))
@@ -30,8 +30,8 @@ export const INSTANCE_OPERATIONS: OperationTable<
   getHistory: operation(BY_KEY, ({ search }, { tenant }, { key }) => search.history(tenant, key)),
   getWaits: operation(BY_KEY, ({ search }, { tenant }, { key }) => search.waits(tenant, key)),
   getSequenceFlows: operation(BY_KEY, ({ search }, { tenant }, { key }) => search.sequenceFlows(tenant, key)),
-  cancelInstance: operation(BY_KEY, ({ ownership }, { tenant }, { key }) =>
-    committed((reply) => ownership.runtime.cancelInstance(tenant, key, reply)),
+  cancelInstance: operation(BY_KEY, ({ repairs }, principal, { key }, requestId) =>
+    done(repairs.apply(principal, key, { kind: 'terminate' }, { requestId })),
   ),
   activateAdHoc: operation(
     BY_KEY.extend({ elements: ACTIVATIONS, cancelRemaining: z.boolean().default(false) }),

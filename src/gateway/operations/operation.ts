@@ -60,3 +60,8 @@ export async function committed(command: (reply: Reply<undefined>) => void): Pro
   await replied(command);
   return null;
 }
+
+export async function done(work: Promise<void>): Promise<null> {
+  await work;
+  return null;
+}

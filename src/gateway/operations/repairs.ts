@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS, type Repair, type RepairOperations, toVariables } from '../../protocol/index.js';
 import { AUDIT } from '../../search/index.js';
 import { BY_KEY, KEY, NAME, VARIABLES } from './input.js';
-import { operation, type OperationTable, searching } from './operation.js';
+import { done, operation, type OperationTable, searching } from './operation.js';
 
 const MAPPINGS_MAX = 10_000;
 
@@ -80,10 +80,8 @@ const PAUSE = z.strictObject({ kind: z.enum(['process', 'jobType']), name: NAME 
 export const REPAIR_OPERATIONS: OperationTable<keyof RepairOperations | 'searchAudit'> = {
   repairInstance: operation(
     BY_KEY.extend({ repair: REPAIR, reason: REASON }),
-    async ({ repairs }, principal, { key, repair, reason }, requestId) => {
-      await repairs.apply(principal, key, repair, { reason, requestId });
-      return null;
-    },
+    ({ repairs }, principal, { key, repair, reason }, requestId) =>
+      done(repairs.apply(principal, key, repair, { reason, requestId })),
   ),
   proposeMigration: operation(
     z.strictObject({ sourceProcessDefinitionKey: KEY, targetProcessDefinitionKey: KEY }),
@@ -94,17 +92,12 @@ export const REPAIR_OPERATIONS: OperationTable<keyof RepairOperations | 'searchA
     MIGRATION_PLAN.extend({ key: KEY, mappingInstructions: MAPPINGS.optional() }),
     ({ repairs }, { tenant }, { key, ...plan }) => repairs.tryMigration(tenant, key, plan),
   ),
-  pause: operation(
-    PAUSE.extend({ reason: REASON }),
-    async ({ pauses }, principal, { kind, name, reason }) => {
-      await pauses.begin(principal, kind, name, reason);
-      return null;
-    },
+  pause: operation(PAUSE.extend({ reason: REASON }), ({ pauses }, principal, { kind, name, reason }) =>
+    done(pauses.begin(principal, kind, name, reason)),
   ),
-  unpause: operation(PAUSE, async ({ pauses }, principal, { kind, name }) => {
-    await pauses.end(principal, kind, name);
-    return null;
-  }),
+  unpause: operation(PAUSE, ({ pauses }, principal, { kind, name }) =>
+    done(pauses.end(principal, kind, name)),
+  ),
   getPauses: operation(z.strictObject({}), ({ pauses }, { tenant }) => Promise.resolve(pauses.list(tenant))),
   searchAudit: searching(AUDIT),
 };

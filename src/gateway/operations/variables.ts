@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type SearchResult, toVariables, type VariableRecord } from '../../protocol/index.js';
 import { type Search, type SearchInput, truncated, VARIABLE_RECORDS } from '../../search/index.js';
 import { BY_KEY, KEY, parseInput, VARIABLES, withinTenant } from './input.js';
-import { committed, operation, type OperationTable } from './operation.js';
+import { done, operation, type OperationTable } from './operation.js';
 
 export const VARIABLE_SEARCH = z.strictObject({
   query: z.unknown().optional(),
@@ -37,8 +37,8 @@ export const VARIABLE_OPERATIONS: OperationTable<
       variables: VARIABLES.refine((given) => given !== undefined && given !== null, 'expected an object'),
       local: z.boolean().optional(),
     }),
-    ({ ownership }, { tenant }, { key, variables, local = false }) =>
-      committed((reply) => ownership.runtime.setVariables(tenant, key, toVariables(variables), local, reply)),
+    ({ repairs }, principal, { key, variables, local = false }, requestId) =>
+      done(repairs.setVariables(principal, key, toVariables(variables), local, { requestId })),
   ),
   searchVariables: operation(VARIABLE_SEARCH, ({ search }, { tenant }, { query, truncate }) =>
     findVariables(search, tenant, parseVariableQuery(tenant, query), truncate),

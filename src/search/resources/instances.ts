@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { CalledProcess, type Token } from '../../engine/index.js';
+import { CalledProcess, isSuspendedByOperator, type Token, tokensOf } from '../../engine/index.js';
 import type { InstanceState, ProcessInstance } from '../../protocol/index.js';
+import { causeOf } from '../../runtime/index.js';
 import { INSTANCE_STATES } from '../../store/index.js';
 import {
   type Column,
@@ -31,11 +32,17 @@ const STATE_COLUMN: Column = {
   is: (state) => sql`state = ${sql.lit(stateCode(state))}`,
 };
 
-const INCIDENT_COLUMN: Column = {
-  sql: sql.ref('has_incident'),
+const flagColumn = (name: string): Column => ({
+  sql: sql.ref(name),
   toStored: Number,
   fromStored: Boolean,
-  is: (flag) => sql`has_incident = ${sql.lit(Number(flag))}`,
+  is: (flag) => sql`${sql.ref(name)} = ${sql.lit(Number(flag))}`,
+});
+
+/** The causes of its own open incidents. */
+const CAUSE_COLUMN: Column = {
+  sql: sql.ref('cause'),
+  among: (test) => sql`id in (select instance_id from incident where resolution_time is null and ${test})`,
 };
 
 /** Asks that one item in the instance fits. `names` gives the item's field for each filter. */
@@ -80,7 +87,10 @@ const RETRIES_LEFT: HistoryFilter<ProcessInstance> = {
   },
 };
 
-function instanceOf(replay: Replay, { token, startTime, endTime }: Life): ProcessInstance {
+function instanceOf(
+  replay: Replay,
+  { token, startTime, endTime }: Life,
+): ProcessInstance & { isSuspended: boolean; incidentCause: string[] } {
   const { instance } = replay;
   const { process, version } = token.definition;
   const called = token instanceof CalledProcess ? token : undefined;
@@ -91,6 +101,11 @@ function instanceOf(replay: Replay, { token, startTime, endTime }: Life): Proces
     processDefinitionVersionTag: process.versionTag ?? null,
     state: stateOf(token),
     hasIncident: (called ?? instance).incidentCount > 0,
+    isSuspended: isSuspendedByOperator(token),
+    incidentCause:
+      instance.incidentCount > 0
+        ? tokensOf(token).flatMap(({ incident }) => (incident ? causeOf(incident) : []))
+        : [],
     startDate: isoDate(startTime),
     endDate: optionalDate(endTime),
     parentProcessInstanceKey: called ? instance.keyOf((called.parent as Token).process.id) : null,
@@ -119,7 +134,9 @@ export const INSTANCES: Searchable<ProcessInstance> = searchable<ProcessInstance
     processDefinitionVersion: { kind: 'integer', column: definitionColumn('version') },
     processDefinitionVersionTag: { kind: 'text', nullable: true, column: definitionColumn('version_tag') },
     state: { kind: 'text', values: INSTANCE_STATES, column: STATE_COLUMN },
-    hasIncident: { kind: 'flag', column: INCIDENT_COLUMN },
+    hasIncident: { kind: 'flag', column: flagColumn('has_incident') },
+    isSuspended: { kind: 'flag', hidden: true, column: flagColumn('is_suspended') },
+    incidentCause: { kind: 'text', hidden: true, ofList: true, column: CAUSE_COLUMN },
     startDate: { kind: 'date', column: dateColumn('start_time') },
     endDate: { kind: 'date', nullable: true, column: dateColumn('end_time') },
     parentProcessInstanceKey: {

@@ -1,4 +1,5 @@
 import { Job, jobKindOf, jobSettingsOf, listenerEventOf } from '../../engine/index.js';
+import type { Element } from '../../model/index.js';
 import type { JobRecord } from '../../protocol/index.js';
 import { PLACE_FIELDS } from '../fields.js';
 import type { Filter } from '../filter.js';
@@ -10,7 +11,7 @@ const LASTING_STATES = ['COMPLETED', 'CANCELED', 'ERROR_THROWN'];
 /** Camunda's clients may also ask for `MIGRATED`, which no job here has. */
 const STATES = ['CREATED', 'FAILED', 'RETRIES_UPDATED', 'TIMED_OUT', 'MIGRATED', ...LASTING_STATES];
 
-function newRecord(replay: Replay, job: Job, time: string): JobRecord {
+function newRecord(replay: Replay, job: Job, element: Element, time: string): JobRecord {
   const { instance } = replay;
   const { id, type, token, listener } = job;
   return {
@@ -18,11 +19,11 @@ function newRecord(replay: Replay, job: Job, time: string): JobRecord {
     ...replay.placeOf(token),
     type,
     state: 'CREATED',
-    kind: jobKindOf(job),
-    listenerEventType: listenerEventOf(job),
-    elementId: token.element.id,
+    kind: jobKindOf(job, element),
+    listenerEventType: listenerEventOf(job, element),
+    elementId: (job.state === 'ended' ? element : token.element).id,
     elementInstanceKey: instance.keyOf(token.id),
-    customHeaders: { ...jobSettingsOf(token.element, listener).headers },
+    customHeaders: { ...jobSettingsOf(element, listener).headers },
     retries: 0,
     worker: '',
     deadline: null,
@@ -85,7 +86,7 @@ function jobsOf(replay: Replay): JobRecord[] {
       Object.assign(last, { isDenied: true, deniedReason: event.reason });
     if (!(subject instanceof Job)) continue;
     const lastUpdateTime = isoDate(step.time);
-    const record = records.get(subject) ?? newRecord(replay, subject, lastUpdateTime);
+    const record = records.get(subject) ?? newRecord(replay, subject, step.element, lastUpdateTime);
     records.set(subject, (last = Object.assign(record, changesOf(step, record), { lastUpdateTime })));
     if (record.kind === 'TASK_LISTENER' && event.type === 'JobCompleted') record.isDenied = false;
   }

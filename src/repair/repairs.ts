@@ -1,0 +1,173 @@
+import type { Catalog, Versions } from '../catalog/index.js';
+import * as engine from '../engine/index.js';
+import type { OperationRecord, Run, Token, Work } from '../engine/index.js';
+import {
+  type MigrationProposal,
+  type MigrationTrial,
+  type Principal,
+  type Repair,
+  TidemillError,
+  type Variables,
+} from '../protocol/index.js';
+import {
+  causeOf,
+  ELEMENT_INSTANCE,
+  INCIDENT,
+  type Ownership,
+  PROCESS_INSTANCE,
+  type RequestId,
+} from '../runtime/index.js';
+import { detailsOf } from './details.js';
+import { Migrations, type TrialPlan } from './migrations.js';
+
+export interface RepairOptions {
+  readonly reason?: string | undefined;
+  readonly requestId?: RequestId | undefined;
+  /** A batch repairs an instance once: a repeat, even after a crash or the instance's end, resolves and does nothing. */
+  readonly batchKey?: string | undefined;
+}
+
+export interface RepairParts {
+  readonly ownership: Ownership;
+  readonly catalog: Catalog;
+  readonly versions: Versions;
+}
+
+type Plan = (run: Run, process: Token) => Work;
+
+function recordOf(
+  { username }: Principal,
+  key: string,
+  action: string,
+  details: Variables,
+  { reason, requestId, batchKey }: RepairOptions,
+): OperationRecord {
+  return {
+    username,
+    action,
+    details: {
+      ...details,
+      ...(reason !== undefined && { reason }),
+      ...(batchKey !== undefined && { batchKey }),
+    },
+    // With the key, since a batch may reach several processes of one instance.
+    batch: batchKey && `${batchKey}/${key}`,
+    request: requestId && `${requestId.client}${requestId.sequence}`,
+  };
+}
+
+function checkIsProcess({ instance }: Run, token: Token): void {
+  const key = instance.keyOf(token.id);
+  if (token.process !== token)
+    throw new TidemillError('NOT_FOUND', `${key} is not the key of a process instance`);
+  if (token.state === 'terminating')
+    throw new TidemillError('INVALID_STATE', `Process instance ${key} is being cancelled already`);
+}
+
+/** What operators do to instances. Each call resolves once it is on disk, and one that is refused has changed nothing. */
+export class Repairs {
+  private readonly migrations: Migrations;
+
+  constructor(private readonly parts: RepairParts) {
+    this.migrations = new Migrations(parts);
+  }
+
+  /** RESOURCE_EXHAUSTED and UNAVAILABLE may be tried again. */
+  async apply(principal: Principal, key: string, repair: Repair, options: RepairOptions = {}): Promise<void> {
+    const target = { tenant: principal.tenant, key, kind: PROCESS_INSTANCE };
+    const record = recordOf(principal, key, repair.kind, detailsOf(repair), options);
+    if (repair.kind === 'rollback') {
+      return this.parts.ownership.runtime.operator.operateOnHistory(
+        target,
+        record,
+        (run, process, history) => {
+          checkIsProcess(run, process);
+          return engine.planRollback(run, process, repair, history);
+        },
+      );
+    }
+    const plan = await this.planOf(principal, key, repair, record);
+    return this.parts.ownership.runtime.operator.operate(target, record, (run, process) => {
+      checkIsProcess(run, process);
+      return plan(run, process);
+    });
+  }
+
+  resolveIncident(principal: Principal, key: string, options: RepairOptions): Promise<void> {
+    const record = recordOf(principal, key, 'retry', { incidentKey: key }, options);
+    return this.parts.ownership.runtime.operator.operate(
+      { tenant: principal.tenant, key, kind: INCIDENT },
+      record,
+      (run, incident) => () => engine.retry(run, incident),
+    );
+  }
+
+  /** `key` is that of a process instance or an element instance. */
+  setVariables(
+    principal: Principal,
+    key: string,
+    variables: Variables,
+    local: boolean,
+    options: RepairOptions,
+  ): Promise<void> {
+    const record = recordOf(
+      principal,
+      key,
+      'setVariables',
+      detailsOf({ kind: 'setVariables', variables }),
+      options,
+    );
+    const target = { tenant: principal.tenant, key, kind: ELEMENT_INSTANCE };
+    return this.parts.ownership.runtime.operator.operate(
+      target,
+      record,
+      (run, token) => () => engine.setVariables(run, token, variables, local),
+    );
+  }
+
+  /** Throws for a repair that every instance would refuse, such as a migration to no definition. */
+  async validate(tenant: string, repair: Repair): Promise<void> {
+    if (repair.kind === 'migrate') await this.migrations.validate(tenant, repair);
+  }
+
+  propose(tenant: string, sourceKey: string, targetKey: string): Promise<MigrationProposal> {
+    return this.migrations.propose(tenant, sourceKey, targetKey);
+  }
+
+  tryMigration(tenant: string, key: string, plan: TrialPlan): Promise<MigrationTrial> {
+    return this.migrations.rehearse(tenant, key, plan);
+  }
+
+  private planOf(
+    principal: Principal,
+    key: string,
+    repair: Exclude<Repair, { kind: 'rollback' }>,
+    record: OperationRecord,
+  ): Plan | Promise<Plan> {
+    switch (repair.kind) {
+      case 'suspend':
+        return engine.planSuspension;
+      case 'resume':
+        return engine.planResumption;
+      case 'terminate':
+        return engine.planTermination;
+      case 'retry':
+        return (run, process) =>
+          engine.planRetry(
+            run,
+            process,
+            (incident) => repair.cause === undefined || causeOf(incident) === repair.cause,
+          );
+      case 'setVariables':
+        return (run, process) => () => engine.setVariables(run, process, repair.variables, true);
+      case 'skip':
+        return (run, process) => engine.planSkip(run, process, repair, repair.variables ?? {});
+      case 'modify':
+        return (run, process) => engine.planModification(run, process, repair);
+      case 'migrate':
+        return this.migrations.plan(principal.tenant, repair);
+      case 'change':
+        return this.migrations.planChange(principal, key, repair, record);
+    }
+  }
+}

@@ -2,6 +2,9 @@ import * as comparison from './comparison.js';
 import * as values from './values.js';
 import { metered } from './work.js';
 
+export { constantOf } from './analysis/constants.js';
+export { outcomesOf } from './analysis/outcomes.js';
+export { inferType, type StaticType } from './analysis/static-types.js';
 export type { Context } from './context.js';
 export { FeelError } from './error.js';
 export { compileExpression, compileUnaryTests, type Expression, type UnaryTests } from './expression.js';

@@ -50,6 +50,7 @@ class ProcessCompiler {
   private readonly eventStarts: EventStart[] = [];
   private readonly forms = new Map<string | undefined, string>();
   private readonly unreadable = new Set<Flow>();
+  readonly conditional = new Set<Flow>();
 
   constructor(
     private readonly problems: Problem[],
@@ -220,6 +221,7 @@ class ProcessCompiler {
     const condition = reader.expression(written, 'the condition');
     const flow: Flow = { index: this.flows.length, id: node.id ?? '', source, target, condition };
     if (written !== undefined && !condition) this.unreadable.add(flow);
+    if (!isDefault && !takesAll && (written ?? child(node, 'conditionExpression'))) this.conditional.add(flow);
     this.flows.push(flow);
     source.outgoing.push(flow);
     target.incoming.push(flow);
@@ -256,4 +258,32 @@ export async function compileBpmn(file: string, source: string): Promise<Process
   const refusals = problems.filter(({ code }) => code !== 'ignored');
   if (refusals.length > 0) throw new ModelError(file, refusals);
   return processes;
+}
+
+/** A process as far as it could be read. It must never run, since parts of it may be stand-ins. */
+export interface Sketch {
+  readonly process: Process;
+  readonly isExecutable: boolean;
+  /** The flows that are drawn with a condition, be it empty or in another language. */
+  readonly conditional: ReadonlySet<Flow>;
+  readonly problems: readonly Problem[];
+}
+
+/** Every process of a BPMN file, whatever is wrong with it. `problems` are those of the XML itself. */
+export async function sketchBpmn(
+  file: string,
+  source: string,
+): Promise<{ sketches: Sketch[]; problems: Problem[] }> {
+  const { root, problems } = await parseBpmn(file, source);
+  const associations = associationsOf(root);
+  const sketches = children(root, 'rootElements')
+    .filter((node) => node.$type === 'bpmn:Process')
+    .map((node): Sketch => {
+      const own: Problem[] = [];
+      const compiler = new ProcessCompiler(own, associations);
+      const process = compiler.compile(node);
+      const { conditional } = compiler;
+      return { process, isExecutable: node.isExecutable === true, conditional, problems: own };
+    });
+  return { sketches, problems };
 }

@@ -5,7 +5,8 @@ import type { Resource } from './definitions.js';
 export interface FindingStep {
   /**
    * `start`: an instance begins at this start event. `complete`: this activity ends.
-   * `choose`: this gateway or activity takes `flowIds`. `fire`: this catch event happens.
+   * `choose`: this gateway or activity takes `flowIds`. `fire`: this catch event happens, or this
+   * element of an ad-hoc sub-process is activated.
    */
   action: 'start' | 'complete' | 'choose' | 'fire';
   elementId: string;
@@ -22,6 +23,7 @@ export interface Finding {
   steps: FindingStep[];
 }
 
+/** `unsound`: there is an error. `not proven`: none was found, but the search reached its bound. */
 export type Verdict = 'sound' | 'unsound' | 'not proven';
 
 export interface CheckReport {
@@ -29,6 +31,13 @@ export interface CheckReport {
   processes: string[];
   verdict: Verdict;
   problems: Finding[];
+}
+
+export interface CheckOptions {
+  /** The states to explore for each file. Default 200,000. */
+  statesMax?: number;
+  /** After this long, each file that is left gets only a short search. Default none. */
+  timeoutMs?: number;
 }
 
 export interface CheckOperations {

@@ -158,7 +158,8 @@ function readThrow(reader: Reader, name: string, definition: XmlNode): Behavior 
         `the ${what}'s ${what === 'signal' ? 'name' : 'code'}`,
         parseName,
       );
-      return setting ? { kind: 'throw', what, name: setting } : PASS;
+      // A check of a diagram without codes must still see that something is thrown.
+      return { kind: 'throw', what, name: setting ?? { value: '' } };
     }
   }
 }
@@ -168,6 +169,7 @@ export function readEvent(reader: Reader, element: Element): Behavior {
   const [definition, ...others] = eventDefinitionsOf(node);
   const name = definition?.$type.slice('bpmn:'.length, -'EventDefinition'.length) ?? 'None';
   const position = positionOf(element);
+  if (definition) element.interrupts = node.cancelActivity !== false && node.isInterrupting !== false;
   if (others.length > 0) {
     reader.report('unsupported', 'an event with several event definitions is not supported');
   } else if (!ALLOWED[position].includes(name)) {
@@ -180,7 +182,6 @@ export function readEvent(reader: Reader, element: Element): Behavior {
   } else if (definition) {
     if (position === 'a throw event' || position === 'an end event')
       return readThrow(reader, name, definition);
-    element.interrupts = node.cancelActivity !== false && node.isInterrupting !== false;
     element.trigger = readTrigger(reader, element, name, definition);
     if (position !== 'a catch event' || name === 'Link') return PASS;
     element.catches = [element];

@@ -1,0 +1,30 @@
+import type { Value } from '../../protocol/index.js';
+import { FeelError } from '../error.js';
+import type { Expression } from '../expression.js';
+import { toValue } from '../storing.js';
+
+/** Its value, unless that depends on the time, on chance or on a variable other than those given. */
+export function constantOf(
+  expression: Expression,
+  given?: ReadonlyMap<string, Value>,
+): Value | undefined {
+  if (expression.names.some((name) => !given?.has(name))) return undefined;
+  let outsideReads = 0;
+  const readOutside = (): number => {
+    outsideReads++;
+    return 0;
+  };
+  try {
+    const value = expression.evaluate({
+      lookup: (name) => given?.get(name),
+      get now() {
+        return readOutside();
+      },
+      random: readOutside,
+    });
+    return outsideReads > 0 ? undefined : toValue(value);
+  } catch (error) {
+    if (error instanceof FeelError) return undefined;
+    throw error;
+  }
+}

@@ -221,7 +221,8 @@ class ProcessCompiler {
     const condition = reader.expression(written, 'the condition');
     const flow: Flow = { index: this.flows.length, id: node.id ?? '', source, target, condition };
     if (written !== undefined && !condition) this.unreadable.add(flow);
-    if (!isDefault && !takesAll && (written ?? child(node, 'conditionExpression'))) this.conditional.add(flow);
+    if (!isDefault && !takesAll && (written ?? child(node, 'conditionExpression')))
+      this.conditional.add(flow);
     this.flows.push(flow);
     source.outgoing.push(flow);
     target.incoming.push(flow);

@@ -1,5 +1,14 @@
 // A report for each file. All are read first, because a process may call one in another file.
-import { kindOf, ModelError, type Problem, type Process, readForm, type Sketch, sketchBpmn, sourceOf } from '../model/index.js';
+import {
+  kindOf,
+  ModelError,
+  type Problem,
+  type Process,
+  readForm,
+  type Sketch,
+  sketchBpmn,
+  sourceOf,
+} from '../model/index.js';
 import type { CheckOptions, CheckReport, Finding, Resource, Verdict } from '../protocol/index.js';
 import { Budget, CHECK_LIMITS } from './budget.js';
 import { checkProcess, type Company, findingOf } from './check-process.js';
@@ -24,7 +33,8 @@ async function readFile(resource: Resource): Promise<ReadFile> {
       return { ...empty, offers: decisions.map(({ id }) => `decision ${id}`) };
     }
     const { sketches, problems } = await sketchBpmn(name, source);
-    if (sketches.length === 0) problems.push({ code: 'invalid', elementId: undefined, message: 'the file has no process' });
+    if (sketches.length === 0)
+      problems.push({ code: 'invalid', elementId: undefined, message: 'the file has no process' });
     return { name, sketches, problems, offers: sketches.map(({ process }) => `process ${process.id}`) };
   } catch (error) {
     if (error instanceof ModelError) return { ...empty, problems: error.problems };
@@ -37,13 +47,15 @@ function processesOf(files: readonly ReadFile[]): Process[] {
 }
 
 function companiesOf(files: readonly ReadFile[]): (file: ReadFile) => Company {
-  const byId = (processes: Process[]): Map<string, Process> => new Map(processes.map((process) => [process.id, process]));
+  const byId = (processes: Process[]): Map<string, Process> =>
+    new Map(processes.map((process) => [process.id, process]));
   const all = byId(processesOf(files));
   const offers = new Set(files.flatMap((file) => file.offers));
   const called = new Set<string>();
   for (const { elements } of processesOf(files)) {
     for (const { behavior } of elements)
-      if (behavior.kind === 'call' && !behavior.call.processId.expression) called.add(behavior.call.processId.value);
+      if (behavior.kind === 'call' && !behavior.call.processId.expression)
+        called.add(behavior.call.processId.value);
   }
   return (file) => {
     const own = byId(processesOf([file]));
@@ -65,10 +77,17 @@ function trim(findings: readonly Finding[]): Finding[] {
   const rest = sorted.splice(CHECK_LIMITS.findingsMax).length;
   if (rest === 0) return sorted;
   const message = `${rest} more problems are left out`;
-  return [...sorted, { severity: 'warning', code: 'truncated', processId: null, elementId: null, message, steps: [] }];
+  return [
+    ...sorted,
+    { severity: 'warning', code: 'truncated', processId: null, elementId: null, message, steps: [] },
+  ];
 }
 
-async function report({ name, sketches, problems }: ReadFile, company: Company, budget: Budget): Promise<CheckReport> {
+async function report(
+  { name, sketches, problems }: ReadFile,
+  company: Company,
+  budget: Budget,
+): Promise<CheckReport> {
   budget.beginFile();
   const runs = sketches.some(({ isExecutable }) => isExecutable);
   const groups = [problems.map((problem) => findingOf(problem, runs || sketches.length === 0))];
@@ -85,7 +104,10 @@ async function report({ name, sketches, problems }: ReadFile, company: Company, 
 }
 
 /** A file that cannot be read gets a report too, with an error of the code `unreadable`. */
-export async function checkResources(resources: readonly Resource[], options?: CheckOptions): Promise<CheckReport[]> {
+export async function checkResources(
+  resources: readonly Resource[],
+  options?: CheckOptions,
+): Promise<CheckReport[]> {
   const budget = new Budget(options);
   const files: ReadFile[] = [];
   for (const resource of resources) {

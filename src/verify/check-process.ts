@@ -17,7 +17,11 @@ export interface Company {
   has(kind: 'process' | 'decision' | 'form', id: string): boolean;
 }
 
-export function findingOf({ code, elementId, message }: Problem, isError: boolean, process?: Process): Finding {
+export function findingOf(
+  { code, elementId, message }: Problem,
+  isError: boolean,
+  process?: Process,
+): Finding {
   return {
     severity: isError && code !== 'ignored' ? 'error' : 'warning',
     code,
@@ -32,14 +36,25 @@ export function findingOf({ code, elementId, message }: Problem, isError: boolea
 function diagramProblems({ process, problems }: Sketch): Finding[] {
   const unsupported = problems.filter(({ code }) => code === 'unsupported');
   const gaps = problems.filter(({ code }) => code === 'invalid' || code === 'expression').length;
-  const more = gaps > 0 ? `. Set isExecutable="true" to see the ${gaps === 1 ? 'problem' : `${gaps} problems`} that would keep it from running` : '';
+  const more =
+    gaps > 0
+      ? `. Set isExecutable="true" to see the ${gaps === 1 ? 'problem' : `${gaps} problems`} that would keep it from running`
+      : '';
   return [
     ...unsupported.map((problem) => findingOf(problem, false, process)),
-    warningAt(process.root, 'not-executable', `'${process.id}' is not executable, so it is not deployed and only its flow is checked${more}`),
+    warningAt(
+      process.root,
+      'not-executable',
+      `'${process.id}' is not executable, so it is not deployed and only its flow is checked${more}`,
+    ),
   ];
 }
 
-async function checkSettings({ process, problems }: Sketch, company: Company, budget: Budget): Promise<Finding[]> {
+async function checkSettings(
+  { process, problems }: Sketch,
+  company: Company,
+  budget: Budget,
+): Promise<Finding[]> {
   const groups = [problems.map((problem) => findingOf(problem, true, process))];
   const isRefused = groups[0]?.some(({ severity }) => severity === 'error');
   const variables = new UnsetVariables(process);
@@ -48,7 +63,8 @@ async function checkSettings({ process, problems }: Sketch, company: Company, bu
     variables.note(element, uses);
     groups.push(checkTypes(element, uses), checkLocks(element, company.findProcess), checkFlowsLeft(element));
     // An element that could not be read looks like one that does nothing.
-    if (!isRefused) groups.push(checkBoundary(element), company.isCalled(process.id) ? [] : checkUncaught(element));
+    if (!isRefused)
+      groups.push(checkBoundary(element), company.isCalled(process.id) ? [] : checkUncaught(element));
     if (budget.isTurnOver) await budget.pause();
   }
   const missing = process.deploymentBindings.flatMap(({ kind, id, elementId }): Finding[] => {
@@ -63,9 +79,13 @@ export async function checkProcess(sketch: Sketch, company: Company, budget: Bud
   const { isExecutable, process, conditional } = sketch;
   // The engine takes a flow whose condition is empty, but in a diagram it is drawn as conditional.
   const isReadable = isExecutable && sketch.problems.every(({ code }) => code === 'ignored');
-  const explored = isReadable ? { ...sketch, conditional: new Set([...conditional].filter(({ condition }) => condition)) } : sketch;
+  const explored = isReadable
+    ? { ...sketch, conditional: new Set([...conditional].filter(({ condition }) => condition)) }
+    : sketch;
   const behavior = await new Explorer(explored, { budget, reportsMerges: true, reduces: true }).explore();
   if (isExecutable) return [...behavior, ...(await checkSettings(sketch, company, budget))];
   // A pool that is drawn empty has a process too.
-  return process.root.children.length > 0 ? [...behavior, ...diagramProblems(sketch)] : diagramProblems(sketch);
+  return process.root.children.length > 0
+    ? [...behavior, ...diagramProblems(sketch)]
+    : diagramProblems(sketch);
 }

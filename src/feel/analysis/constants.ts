@@ -4,10 +4,7 @@ import type { Expression } from '../expression.js';
 import { toValue } from '../storing.js';
 
 /** Its value, unless that depends on the time, on chance or on a variable other than those given. */
-export function constantOf(
-  expression: Expression,
-  given?: ReadonlyMap<string, Value>,
-): Value | undefined {
+export function constantOf(expression: Expression, given?: ReadonlyMap<string, Value>): Value | undefined {
   if (expression.names.some((name) => !given?.has(name))) return undefined;
   let outsideReads = 0;
   const readOutside = (): number => {

@@ -10,9 +10,12 @@ export type StaticType = string;
 const RESULTS = new Map<string, StaticType>(
   Object.entries({
     number: 'count,number,sum,string length,abs,floor,ceiling,decimal,modulo,sqrt,product,stddev',
-    string: 'string,substring,substring before,substring after,upper case,lower case,replace,string join,trim,uuid',
-    boolean: 'not,contains,starts with,ends with,matches,list contains,is defined,is empty,is blank,all,any,odd,even',
-    'any[]': 'append,concatenate,distinct values,flatten,reverse,sort,split,sublist,union,index of,get entries',
+    string:
+      'string,substring,substring before,substring after,upper case,lower case,replace,string join,trim,uuid',
+    boolean:
+      'not,contains,starts with,ends with,matches,list contains,is defined,is empty,is blank,all,any,odd,even',
+    'any[]':
+      'append,concatenate,distinct values,flatten,reverse,sort,split,sublist,union,index of,get entries',
     context: 'context,context put,context merge',
     date: 'date,today',
     time: 'time',

@@ -10,7 +10,10 @@ import { isLoopBody, nextOf, startsOf } from './structure.js';
 /** The tokens that a scope has already. */
 export interface Standing {
   /** `outcomes` are those of a scope that has begun. */
-  readonly tokens: readonly { readonly element: Element; readonly outcomes: readonly Outcome[] | undefined }[];
+  readonly tokens: readonly {
+    readonly element: Element;
+    readonly outcomes: readonly Outcome[] | undefined;
+  }[];
   readonly joins: ReadonlyMap<number, number> | undefined;
   readonly interrupted: boolean;
 }
@@ -37,7 +40,10 @@ function standingTokens(standing: Standing, { process }: Sketch, places: Places,
     // Only a join can tell many tokens from one.
     if (hasJoinAhead.get(element) === false) continue;
     if (!hasJoinAhead.has(element))
-      hasJoinAhead.set(element, [...closure([element], nextOf)].some((ahead) => places.joinAt(ahead)));
+      hasJoinAhead.set(
+        element,
+        [...closure([element], nextOf)].some((ahead) => places.joinAt(ahead)),
+      );
     tokens.push(places.at(element));
   }
   for (const [index, count] of standing.joins ?? []) {
@@ -56,17 +62,16 @@ export async function buildNet(
   budget: Budget,
 ): Promise<Net> {
   const places = new Places(scope, sketch);
-  const [origin, interrupted, merged] = [1, 2, 3].map(() => places.create('flag', scope, { capacity: 1 })) as [
-    Place,
-    Place,
-    Place,
-  ];
+  const [origin, interrupted, merged] = [1, 2, 3].map(() =>
+    places.create('flag', scope, { capacity: 1 }),
+  ) as [Place, Place, Place];
   const moves = new Moves(scope, sketch, places, interrupted);
   if (standing) {
     const gives = standingTokens(standing, sketch, places, moves);
     const { behavior } = scope;
     const mayRepeat = isLoopBody(scope) && (behavior.kind !== 'multi-instance' || behavior.loop.sequential);
-    if (mayRepeat && scope.start && !gives.includes(places.at(scope.start))) gives.push(places.at(scope.start));
+    if (mayRepeat && scope.start && !gives.includes(places.at(scope.start)))
+      gives.push(places.at(scope.start));
     origin.moves = [{ gives: standing.interrupted ? [...gives, interrupted] : gives, steps: [] }];
   } else {
     origin.moves = startMoves(scope, places);

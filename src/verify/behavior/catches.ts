@@ -17,18 +17,25 @@ function catchersOf(thrower: Element, kind: Thrown): Element[][] {
     const events = owner.catches?.filter(({ trigger }) => trigger?.kind === kind) ?? [];
     if (events.length === 0) continue;
     const isInterrupted = from && isEventSubProcess(from) && from.start?.interrupts;
-    if (!isInterrupted) groups.push(events.filter(({ type, scope }) => type === 'START_EVENT' && scope !== from));
+    if (!isInterrupted)
+      groups.push(events.filter(({ type, scope }) => type === 'START_EVENT' && scope !== from));
     groups.push(events.filter(({ type }) => type === 'BOUNDARY_EVENT'));
   }
   return groups;
 }
 
 /** The events that can catch it, and whether it can get past them all. Without a code it may have any. */
-export function catchesOf(thrower: Element, kind: Thrown, code?: string): { events: Element[]; escapes: boolean } {
+export function catchesOf(
+  thrower: Element,
+  kind: Thrown,
+  code?: string,
+): { events: Element[]; escapes: boolean } {
   const events: Element[] = [];
   const taken = new Set<string | undefined>();
   for (const group of catchersOf(thrower, kind)) {
-    const fitting = group.filter((event) => (code === undefined ? !taken.has(codeOf(event)) : codeOf(event) === code));
+    const fitting = group.filter((event) =>
+      code === undefined ? !taken.has(codeOf(event)) : codeOf(event) === code,
+    );
     const found = fitting.length > 0 ? fitting : group.filter((event) => codeOf(event) === undefined);
     events.push(...found);
     for (const event of found) taken.add(codeOf(event));

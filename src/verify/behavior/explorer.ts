@@ -40,7 +40,9 @@ function signatureOf({ element, joins, interrupted, children }: Position): strin
 
 /** Those that run with no flow or event leading to them: compensation handlers and their boundary events. */
 function handlersIn(scope: Element, reached: ReadonlySet<Element>): Element[] {
-  const handlers = new Set([scope, ...reached].flatMap(({ compensationHandler }) => compensationHandler ?? []));
+  const handlers = new Set(
+    [scope, ...reached].flatMap(({ compensationHandler }) => compensationHandler ?? []),
+  );
   return scope.children.filter((child) => handlers.has(child));
 }
 
@@ -58,13 +60,21 @@ export class Explorer {
     // Inner scopes come later in the document, so going backwards finds them done.
     for (const element of elements.toReversed())
       if (element !== root && isScope(element)) this.summaries.set(element, await this.summarize(element));
-    const { faults, outcomes, isComplete } = await this.summarize(root, position && hasBegun(position) ? position : undefined);
+    const { faults, outcomes, isComplete } = await this.summarize(
+      root,
+      position && hasBegun(position) ? position : undefined,
+    );
     const seen = new Set<string>();
     const findings = [...faults, ...hangsOf(outcomes)]
       .filter(({ code, element }) => seen.size < seen.add(`${code} ${element.index}`).size)
       .filter(({ code }) => !position || code === 'deadlock' || code === 'no-completion')
       .map(({ code, element, message, steps }) =>
-        errorAt(element, code, message, showSteps(steps, (handler) => this.completionOf(handler))),
+        errorAt(
+          element,
+          code,
+          message,
+          showSteps(steps, (handler) => this.completionOf(handler)),
+        ),
       );
     if (isComplete || findings.some(({ code }) => code !== 'unreachable')) return findings;
     const message = `'${root.id}' has more states than the check may explore, so it may have errors that were not found`;
@@ -85,7 +95,8 @@ export class Explorer {
       if (this.rules.budget.isTurnOver) await this.rules.budget.pause();
       const signature = signatureOf(child);
       // Iterations and event sub-processes that stand alike end alike.
-      const isAlone = isLoopBody(scope) || scope.behavior.kind === 'ad-hoc' || isEventSubProcess(child.element);
+      const isAlone =
+        isLoopBody(scope) || scope.behavior.kind === 'ad-hoc' || isEventSubProcess(child.element);
       if (known.has(signature) && isAlone) continue;
       if (!known.has(signature)) {
         const summary = hasBegun(child) ? await this.summarize(child.element, child) : undefined;
@@ -101,18 +112,34 @@ export class Explorer {
     const { sketch, rules, summaries } = this;
     const begun: Summary[] = [];
     const standing = position && (await this.standingOf(position, begun));
-    const net = await buildNet(scope, sketch, (child) => summaries.get(child)?.outcomes, standing, rules.budget);
+    const net = await buildNet(
+      scope,
+      sketch,
+      (child) => summaries.get(child)?.outcomes,
+      standing,
+      rules.budget,
+    );
     const search = new Search(net, rules);
     await search.run();
     const states = await search.graph.measure();
     const stepsTo = wayFinder(states);
 
-    const faults = [...begun.flatMap((summary) => summary.faults), ...deadlocksOf(search), ...mergesOf(search)];
+    const faults = [
+      ...begun.flatMap((summary) => summary.faults),
+      ...deadlocksOf(search),
+      ...mergesOf(search),
+    ];
     let isComplete = search.isComplete && begun.every((summary) => summary.isComplete);
-    const reached = new Set([...search.reached].filter(({ kind }) => kind !== 'flag').map(({ element }) => element));
-    const entered = [...search.reached].filter(({ kind, isBegun }) => kind === 'at' && !isBegun).map(({ element }) => element);
+    const reached = new Set(
+      [...search.reached].filter(({ kind }) => kind !== 'flag').map(({ element }) => element),
+    );
+    const entered = [...search.reached]
+      .filter(({ kind, isBegun }) => kind === 'at' && !isBegun)
+      .map(({ element }) => element);
     const handlers = position ? [] : handlersIn(scope, reached);
-    const thrower = entered.find(({ behavior }) => behavior.kind === 'compensate' || behavior.kind === 'cancel');
+    const thrower = entered.find(
+      ({ behavior }) => behavior.kind === 'compensate' || behavior.kind === 'cancel',
+    );
     for (const child of [...entered, ...handlers]) {
       const summary = summaries.get(child);
       if (!summary) continue;
@@ -129,7 +156,11 @@ export class Explorer {
       const attached = handlersIn(scope, new Set(scope.children));
       faults.push(...unreachableIn(scope, new Set([...possible, ...attached]), stepsTo));
     }
-    return { outcomes: repeated(scope, outcomesOf(search, states), position !== undefined), faults, isComplete };
+    return {
+      outcomes: repeated(scope, outcomesOf(search, states), position !== undefined),
+      faults,
+      isComplete,
+    };
   }
 }
 
@@ -140,7 +171,8 @@ function wayFinder(nearestFirst: readonly State[]): (element: Element) => Step[]
     if (!firsts) {
       firsts = new Map();
       for (const state of nearestFirst)
-        for (const place of state.marking) if (place.kind !== 'flag' && !firsts.has(place.element)) firsts.set(place.element, state);
+        for (const place of state.marking)
+          if (place.kind !== 'flag' && !firsts.has(place.element)) firsts.set(place.element, state);
     }
     const state = firsts.get(element);
     const place = state?.marking.find((other) => other.kind !== 'flag' && other.element === element);

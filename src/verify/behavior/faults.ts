@@ -30,7 +30,9 @@ export function deadlocksOf({ deadlocks }: Search): Fault[] {
     marking.find(({ join }) => join);
   return firstOfEach(deadlocks.toSorted(byDistance), (state) => blamed(state)?.element).map((state) => {
     const { element, join } = blamed(state) as Place;
-    const empty = element.incoming.filter((_, index) => !state.marking.includes(join?.inputs[index] as Place));
+    const empty = element.incoming.filter(
+      (_, index) => !state.marking.includes(join?.inputs[index] as Place),
+    );
     const awaited = join?.kind === 'parallel' ? listOf(empty.map(({ id }) => id)) : 'more of its flows';
     const message = `The join '${element.id}' can wait for ever: it needs ${awaited}, and no token is left to come`;
     return { code: 'deadlock', element, message, steps: stepsOf(pathTo(state)) };
@@ -42,7 +44,11 @@ function mergeBefore(place: Place): Element {
   const { element, join } = place;
   const from = join ? (element.incoming[join.inputs.indexOf(place)]?.source ?? element) : element;
   const isPlain = (other: Element): boolean => previousOf(other).length === 1 && other.interrupts;
-  return [...closure([from], (other) => (isPlain(other) ? previousOf(other) : []))].find((other) => !isPlain(other)) ?? from;
+  return (
+    [...closure([from], (other) => (isPlain(other) ? previousOf(other) : []))].find(
+      (other) => !isPlain(other),
+    ) ?? from
+  );
 }
 
 export function mergesOf({ merges }: Search): Fault[] {
@@ -63,7 +69,9 @@ function culpritOf(trap: readonly State[]): Element {
   const { marking } = trap[0] as State;
   const hung = marking.find(({ culprit }) => culprit)?.culprit;
   const circling = trap.flatMap(({ edges }) =>
-    edges.flatMap(({ place, move }) => (place.isLive && !move.stays && !isEventSubProcess(place.element) ? [place] : [])),
+    edges.flatMap(({ place, move }) =>
+      place.isLive && !move.stays && !isEventSubProcess(place.element) ? [place] : [],
+    ),
   );
   const stopped = marking.find(({ isLive, moves }) => isLive && moves.length === 0);
   // A side path goes round only because the main one does.
@@ -83,8 +91,14 @@ export function outcomesOf(search: Search, nearestFirst: readonly State[]): Outc
     marking.flatMap(({ kind, element }) => (kind === 'escalated' ? [element] : []));
   const outcomes = [
     ...firstOfEach(ends, ({ state, ending }) => (ending.kind === 'abandoned' ? ending.kind : state)),
-    ...firstOfEach(hangs, ({ state, ending }) => [ending.culprit, ...escalationsIn(state)].map(({ index }) => index).join()),
-  ].map(({ state, ending }): Outcome => ({ ending, escalations: escalationsIn(state), steps: stepsOf(pathTo(state)) }));
+    ...firstOfEach(hangs, ({ state, ending }) =>
+      [ending.culprit, ...escalationsIn(state)].map(({ index }) => index).join(),
+    ),
+  ].map(({ state, ending }): Outcome => ({
+    ending,
+    escalations: escalationsIn(state),
+    steps: stepsOf(pathTo(state)),
+  }));
   if (!search.isComplete) outcomes.push({ ending: { kind: 'abandoned' }, escalations: [], steps: [] });
   const isOrdinary = ({ ending }: Outcome): number => Number(ending.kind === 'complete');
   return outcomes.sort((a, b) => isOrdinary(b) - isOrdinary(a));
@@ -117,7 +131,8 @@ export function unreachableIn(
     const before = previousOf(element).find((other) => reached.has(other));
     const start = isEventSubProcess(element) ? element.start : element;
     let reason = before ? `none goes there from '${before.id}'` : 'no path from a start leads there';
-    if (['error', 'escalation', 'cancel'].includes(start?.trigger?.kind ?? '')) reason = 'nothing throws what it catches';
+    if (['error', 'escalation', 'cancel'].includes(start?.trigger?.kind ?? ''))
+      reason = 'nothing throws what it catches';
     const after = [...part].slice(1).map(({ id }) => id);
     const rest = after.length > 0 ? `. The same goes for ${listOf(after)}` : '';
     const message = `No token can reach '${element.id}': ${reason}${rest}`;

@@ -27,7 +27,9 @@ export class Tokens {
   /** Takes one token from each of the places that has any, and all from a flag. */
   take(places: readonly Place[]): void {
     const wanted = new Set(places);
-    this.places = this.places.filter((place) => !(place.kind === 'flag' ? wanted.has(place) : wanted.delete(place)));
+    this.places = this.places.filter(
+      (place) => !(place.kind === 'flag' ? wanted.has(place) : wanted.delete(place)),
+    );
   }
 
   filledInputs(join: Join): Set<Place> {
@@ -96,7 +98,8 @@ export class Joins {
       tokens.put(fired);
       if (!this.expectsMore(tokens, join)) tokens.take([...inputs, fired]);
     } else {
-      const waits = kind === 'parallel' ? tokens.filledInputs(join).size < inputs.length : this.expectsMore(tokens, join);
+      const waits =
+        kind === 'parallel' ? tokens.filledInputs(join).size < inputs.length : this.expectsMore(tokens, join);
       if (waits) return false;
       tokens.take([...inputs, fired]);
       if (kind === 'complex') return true;

@@ -13,12 +13,17 @@ function isWaitingEvent({ type }: Element): boolean {
 
 /** Whether the engine leaves the activity in the same command that enters it. */
 export function isInstant({ behavior }: Element): boolean {
-  return behavior.kind === 'call' ? behavior.call.async : ['pass', 'script', 'decision'].includes(behavior.kind);
+  return behavior.kind === 'call'
+    ? behavior.call.async
+    : ['pass', 'script', 'decision'].includes(behavior.kind);
 }
 
 function repeats({ trigger }: Element): boolean {
   if (trigger?.kind !== 'timer') return trigger !== undefined && trigger.kind !== 'escalation';
-  return trigger.form === 'cycle' && (trigger.schedule.expression !== undefined || trigger.schedule.value.count > 1);
+  return (
+    trigger.form === 'cycle' &&
+    (trigger.schedule.expression !== undefined || trigger.schedule.value.count > 1)
+  );
 }
 
 export class Moves {
@@ -72,7 +77,9 @@ export class Moves {
       const { start } = child;
       if (start && !isExternal(start) && (scope.scope || !hasAsyncCall())) return [];
       const steps = [fire(start ?? child)];
-      return [start?.interrupts ? this.interruption(start, steps) : { gives: [this.places.at(child)], steps }];
+      return [
+        start?.interrupts ? this.interruption(start, steps) : { gives: [this.places.at(child)], steps },
+      ];
     });
   }
 
@@ -83,7 +90,10 @@ export class Moves {
       const gives = escalations.map((event) => this.setOff(event));
       switch (ending.kind) {
         case 'complete':
-          return { gives: [...gives, ...this.places.after(element)], steps: [...steps, ...this.done(element)] };
+          return {
+            gives: [...gives, ...this.places.after(element)],
+            steps: [...steps, ...this.done(element)],
+          };
         case 'caught':
           return this.interruption(ending.event, steps, gives);
         case 'hang': {
@@ -149,7 +159,8 @@ export class Moves {
           : { gives: [places.along(flow)], steps: [], chosen: [flow] },
       );
     }
-    if (isWaitingEvent(element) && isExternal(element)) return [{ gives: places.after(element), steps: [fire(element)] }];
+    if (isWaitingEvent(element) && isExternal(element))
+      return [{ gives: places.after(element), steps: [fire(element)] }];
     switch (behavior.kind) {
       case 'job':
         return [{ gives: places.after(element), steps: [{ action: 'complete', elementId: id }] }];

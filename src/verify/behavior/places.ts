@@ -14,7 +14,9 @@ function activationOf({ behavior, incoming }: Element, isExecutable: boolean): J
     const needed = constantOf(activation, new Map([['activationCount', count]]));
     return typeof needed === 'number' ? count >= needed : needed;
   });
-  return answers.every((answer) => typeof answer === 'boolean') ? (count) => answers[count] === true : undefined;
+  return answers.every((answer) => typeof answer === 'boolean')
+    ? (count) => answers[count] === true
+    : undefined;
 }
 
 export class Places {
@@ -105,7 +107,9 @@ export class Places {
   }
 
   leaving(element: Element): Place {
-    return this.once('leaving', element, () => this.create('leaving', element, { moves: this.departures(element) }));
+    return this.once('leaving', element, () =>
+      this.create('leaving', element, { moves: this.departures(element) }),
+    );
   }
 
   departures(element: Element): Move[] {
@@ -123,7 +127,10 @@ export class Places {
         undecided: [...undecided, ...(otherwise ?? [])],
         moves: [take, ...(afterNone ? [this.taking([], true, afterNone)] : fallback)],
       });
-      afterSome = this.create('leaving', element, { undecided, moves: [take, this.taking([], true, afterSome)] });
+      afterSome = this.create('leaving', element, {
+        undecided,
+        moves: [take, this.taking([], true, afterSome)],
+      });
     }
     return [this.taking(always, true, afterNone)];
   }

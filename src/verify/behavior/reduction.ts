@@ -15,7 +15,7 @@ export function rankPlaces({ origin, places }: Net): void {
   const finished = new Map<Place, number>();
   const seen = new Set([origin]);
   const stack = [{ place: origin, rest: successorsOf(origin) }];
-  for (let top; (top = stack.at(-1)); ) {
+  for (let top; (top = stack.at(-1));) {
     const next = top.rest.pop();
     if (!next) {
       finished.set(top.place, finished.size + 1);
@@ -41,14 +41,20 @@ export function rankPlaces({ origin, places }: Net): void {
 export function markLastActs({ places }: Net): void {
   const feeders = new Map<Place, Set<Place>>();
   for (const place of places)
-    for (const next of successorsOf(place)) feeders.set(next, (feeders.get(next) ?? new Set<Place>()).add(place));
+    for (const next of successorsOf(place))
+      feeders.set(next, (feeders.get(next) ?? new Set<Place>()).add(place));
   const doomed = new Set<Place>();
   const dooms = (move: Move): boolean =>
     isFinal(move) || (!move.stays && move.gives.length === 1 && doomed.has(move.gives[0] as Place));
   const pending = places.filter(({ moves }) => moves.length > 0 && moves.every(isFinal));
   for (const place of pending) {
     const from = feeders.get(place) ?? new Set<Place>();
-    if (doomed.has(place) || !place.isLive || (place.isExclusive && from.size > 1) || !place.moves.every(dooms))
+    if (
+      doomed.has(place) ||
+      !place.isLive ||
+      (place.isExclusive && from.size > 1) ||
+      !place.moves.every(dooms)
+    )
       continue;
     doomed.add(place);
     for (const feeder of from) pending.push(feeder);

@@ -10,7 +10,9 @@ const isAlways = (condition: Expression | undefined, value: boolean): boolean =>
 const completes = ({ ending }: Outcome): boolean => ending.kind === 'complete';
 
 function neverEnding(culprit: Element, outcomes: readonly Outcome[]): Outcome[] {
-  return outcomes.map((outcome) => (completes(outcome) ? { ...outcome, ending: { kind: 'hang', culprit } } : outcome));
+  return outcomes.map((outcome) =>
+    completes(outcome) ? { ...outcome, ending: { kind: 'hang', culprit } } : outcome,
+  );
 }
 
 export function repeated(scope: Element, once: readonly Outcome[], hasBegun: boolean): readonly Outcome[] {
@@ -24,11 +26,17 @@ export function repeated(scope: Element, once: readonly Outcome[], hasBegun: boo
     const outcomes = once.filter(({ ending }) => !mayStop || ending.kind !== 'hang');
     if (mayStop && !outcomes.some(completes)) outcomes.push(skipped);
     return outcomes.map((outcome) =>
-      completes(outcome) ? { ...outcome, steps: [...outcome.steps, { action: 'complete', elementId: id }] } : outcome,
+      completes(outcome)
+        ? { ...outcome, steps: [...outcome.steps, { action: 'complete', elementId: id }] }
+        : outcome,
     );
   }
   if (!isLoopBody(scope)) return once;
-  if (behavior.kind === 'loop' && behavior.loop.countMax === Infinity && isAlways(behavior.loop.condition, true))
+  if (
+    behavior.kind === 'loop' &&
+    behavior.loop.countMax === Infinity &&
+    isAlways(behavior.loop.condition, true)
+  )
     return neverEnding(scope, once);
   const isSingle = behavior.kind === 'loop' && behavior.loop.countMax <= 1;
   const twice = once

@@ -53,12 +53,16 @@ export class Search {
     first.expansion = 'full';
     for (const move of net.origin.moves) this.follow(first, net.origin, move);
     // An event sub-process does the same whenever it starts, so the beginning stands for any time.
-    for (const { to } of first.edges) if (!to.ending) for (const move of this.triggersIn(to)) this.follow(to, net.origin, move);
+    for (const { to } of first.edges)
+      if (!to.ending) for (const move of this.triggersIn(to)) this.follow(to, net.origin, move);
 
     const canBeCutShort = net.triggers.length > 0 || net.places.some(({ moves }) => moves.some(isFinal));
     const isOver = (): boolean => budget.isSpent || graph.states.length >= this.statesMax;
     for (let roundMax = FIRST_ROUND_STATES; ; roundMax = Math.max(roundMax, 2 * graph.states.length)) {
-      for (let state; !isOver() && graph.states.length < roundMax && (state = stacks[0].pop() ?? stacks[1].pop()); ) {
+      for (
+        let state;
+        !isOver() && graph.states.length < roundMax && (state = stacks[0].pop() ?? stacks[1].pop());
+      ) {
         this.expand(state, rules.reduces);
         if (budget.isTurnOver) await budget.pause();
       }
@@ -130,7 +134,9 @@ export class Search {
     if (!move.stays) tokens.take([place, ...place.counters]);
     const isShut =
       place.kind === 'gate' &&
-      from.marking.some(({ kind, level, isLive, join }) => (isLive || join) && kind !== 'gate' && level >= place.level);
+      from.marking.some(
+        ({ kind, level, isLive, join }) => (isLive || join) && kind !== 'gate' && level >= place.level,
+      );
     if (!isShut) for (const target of move.gives) tokens.put(target);
     this.joins.settle(tokens);
     if (isFinal(move) && !ending) {
@@ -138,7 +144,12 @@ export class Search {
     }
     if (doubled.length > 0) tokens.put(net.merged);
 
-    const edge = { from, to: this.stateOf(tokens.places, ending), place, move: isShut ? { gives: [], steps: [] } : move };
+    const edge = {
+      from,
+      to: this.stateOf(tokens.places, ending),
+      place,
+      move: isShut ? { gives: [], steps: [] } : move,
+    };
     from.edges.push(edge);
     edge.to.arrivals.push(edge);
     this.rules.budget.spend(0, 8);
@@ -152,9 +163,9 @@ export class Search {
     const isStuck = !given && !places.some(({ isLive }) => isLive);
     const isDeadlock = isStuck && places.some(({ join }) => join);
     const ending: Ending | undefined = isStuck ? (isDeadlock ? ABANDONED : { kind: 'complete' }) : given;
-    const marking: Marking = (ending && !isDeadlock ? places.filter(({ kind }) => kind === 'escalated') : places).sort(
-      (a, b) => a.rank - b.rank,
-    );
+    const marking: Marking = (
+      ending && !isDeadlock ? places.filter(({ kind }) => kind === 'escalated') : places
+    ).sort((a, b) => a.rank - b.rank);
     const head = ending?.kind === 'caught' ? `caught${ending.event.index}` : (ending?.kind ?? '');
     const key = `${head}:${marking.map(({ rank }) => rank).join()}`;
     let state = this.known.get(key);

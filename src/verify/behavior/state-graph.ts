@@ -34,7 +34,12 @@ export class StateGraph {
   constructor(private readonly budget: Budget) {}
 
   /** Marks, and lists, the states that can be reached from these, or those that can reach them. */
-  private async spread(from: State[], mark: number, side: 'from' | 'to', follows: (edge: Edge) => boolean): Promise<State[]> {
+  private async spread(
+    from: State[],
+    mark: number,
+    side: 'from' | 'to',
+    follows: (edge: Edge) => boolean,
+  ): Promise<State[]> {
     for (const state of from) state.mark = mark;
     for (const [index, state] of from.entries()) {
       for (const edge of side === 'to' ? state.edges : state.arrivals) {
@@ -64,7 +69,7 @@ export class StateGraph {
       if (root.mark >= free) continue;
       root.mark = walked;
       const stack = [{ state: root, next: 0 }];
-      for (let top; (top = stack.at(-1)); ) {
+      for (let top; (top = stack.at(-1));) {
         const edge = top.state.arrivals[top.next++];
         if (!edge) {
           finished.push(top.state);

@@ -13,7 +13,8 @@ export function causesOf(path: readonly Edge[], goal: Place): readonly Edge[] {
     const joins = edge.move.gives.flatMap(({ join }) => (join && needed.has(join.output) ? [join] : []));
     // Such a join also depends on the tokens that went elsewhere.
     if (joins.some(({ kind }) => kind !== 'parallel')) return path;
-    const isCause = joins.length > 0 || isFinal(edge.move) || edge.move.gives.some((place) => needed.has(place));
+    const isCause =
+      joins.length > 0 || isFinal(edge.move) || edge.move.gives.some((place) => needed.has(place));
     if (!isCause) continue;
     needed.add(edge.place);
     kept.push(edge);

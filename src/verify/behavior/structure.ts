@@ -59,7 +59,9 @@ function endAfter(element: Element): Element | undefined {
 }
 
 function endsScope({ behavior }: Element): boolean {
-  return behavior.kind === 'throw' ? behavior.what === 'error' : ['terminate', 'cancel'].includes(behavior.kind);
+  return behavior.kind === 'throw'
+    ? behavior.what === 'error'
+    : ['terminate', 'cancel'].includes(behavior.kind);
 }
 
 /**

@@ -23,7 +23,13 @@ export function checkUncaught(element: Element): Finding[] {
   const code = thrownCodeOf(element);
   if (catchesOf(element, 'error', code).events.length > 0) return [];
   const error = code === undefined ? 'this error' : `the error '${code}'`;
-  return [warningAt(element, 'uncaught-error', `Nothing catches ${error}, so it is an incident unless a caller does`)];
+  return [
+    warningAt(
+      element,
+      'uncaught-error',
+      `Nothing catches ${error}, so it is an incident unless a caller does`,
+    ),
+  ];
 }
 
 /** The search follows such an event all the same, since its task is often a stand-in. */
@@ -31,7 +37,10 @@ export function checkBoundary(element: Element): Finding[] {
   const [activity] = element.feeders;
   if (element.type !== 'BOUNDARY_EVENT' || !activity || activity.children.length > 0) return [];
   const isError = element.trigger?.kind === 'error';
-  if (isError ? ['job', 'call'].includes(activity.behavior.kind) : !isInstant(activity) || activity.listeners) return [];
+  if (isError ? ['job', 'call'].includes(activity.behavior.kind) : !isInstant(activity) || activity.listeners)
+    return [];
   const reason = isError ? 'has no job that could throw an error' : 'does not wait';
-  return [warningAt(element, 'never-fires', `'${element.id}' never fires, because '${activity.id}' ${reason}`)];
+  return [
+    warningAt(element, 'never-fires', `'${element.id}' never fires, because '${activity.id}' ${reason}`),
+  ];
 }

@@ -32,14 +32,19 @@ export function checkLocks(section: Element, find: FindProcess): Finding[] {
   const held = new Set(locks.map(describe));
   const strangers = (elements: Iterable<Element>): [Element, string][] =>
     [...elements].flatMap((element) =>
-      (element.locks ?? []).map(describe).flatMap((lock): [Element, string][] => (held.has(lock) ? [] : [[element, lock]])),
+      (element.locks ?? [])
+        .map(describe)
+        .flatMap((lock): [Element, string][] => (held.has(lock) ? [] : [[element, lock]])),
     );
   const rule = `inside the section '${section.id}', which does not hold it. A section takes all its locks on entry`;
   return [...closure([section], ({ children }) => children)].flatMap((element) => {
     const called = closure(calledBy(element, find), (other) => [...other.children, ...calledBy(other, find)]);
     return [
       ...strangers([element]).map(([, lock]) => `'${element.id}' asks for the lock ${lock} ${rule}`),
-      ...strangers(called).map(([{ id }, lock]) => `'${element.id}' calls a process in which '${id}' asks for the lock ${lock} ${rule}`),
+      ...strangers(called).map(
+        ([{ id }, lock]) =>
+          `'${element.id}' calls a process in which '${id}' asks for the lock ${lock} ${rule}`,
+      ),
     ].map((message) => errorAt(element, 'nested-lock', message));
   });
 }

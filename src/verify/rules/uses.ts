@@ -41,7 +41,9 @@ function jobUses(job: JobSettings | undefined): Use[] {
 }
 
 function outputUses(output: OutputSettings | undefined, given: readonly string[]): Use[] {
-  return use(output?.element, 'the output element', undefined, { given: [...given, ...(output?.locals ?? [])] });
+  return use(output?.element, 'the output element', undefined, {
+    given: [...given, ...(output?.locals ?? [])],
+  });
 }
 
 function behaviorUses(element: Element): Use[] {
@@ -50,15 +52,23 @@ function behaviorUses(element: Element): Use[] {
     case 'job':
       return jobUses(behavior.job);
     case 'script':
-      return use(behavior.expression, 'the script', undefined, { target: { name: behavior.resultVariable, from: element } });
+      return use(behavior.expression, 'the script', undefined, {
+        target: { name: behavior.resultVariable, from: element },
+      });
     case 'decision':
       return use(behavior.id, 'the decision id', 'name');
     case 'call':
       return use(behavior.call.processId, 'the called process', 'name');
     case 'throw':
-      return use(behavior.name, `the ${behavior.what}'s ${behavior.what === 'signal' ? 'name' : 'code'}`, 'name');
+      return use(
+        behavior.name,
+        `the ${behavior.what}'s ${behavior.what === 'signal' ? 'name' : 'code'}`,
+        'name',
+      );
     case 'complex':
-      return use(behavior.activation, 'the activation condition', 'count or boolean', { given: ['activationCount'] });
+      return use(behavior.activation, 'the activation condition', 'count or boolean', {
+        given: ['activationCount'],
+      });
     case 'user-task': {
       const { assignee, candidateGroups, candidateUsers, dueDate, followUpDate, priority } = behavior.task;
       return [
@@ -77,7 +87,9 @@ function behaviorUses(element: Element): Use[] {
       // These are evaluated in the iteration.
       const inner = [...localsOf(element.start as Element), ...(inputElement ? [inputElement] : [])];
       return [
-        ...(counts ? use(input, 'the loop cardinality', 'count') : use(input, 'the input collection', 'list')),
+        ...(counts
+          ? use(input, 'the loop cardinality', 'count')
+          : use(input, 'the input collection', 'list')),
         ...outputUses(output, inner),
         ...use(completionCondition, 'the completion condition', 'boolean', { given: [...inner, ...COUNTS] }),
       ];
@@ -127,10 +139,24 @@ export function localsOf({ inputs = [], declarations, scope, behavior }: Element
 }
 
 export function usesOf(element: Element): Use[] {
-  const { inputs = [], outputs = [], declarations = [], locks = [], listeners = [], form, outgoing, scope } = element;
+  const {
+    inputs = [],
+    outputs = [],
+    declarations = [],
+    locks = [],
+    listeners = [],
+    form,
+    outgoing,
+    scope,
+  } = element;
   const mapped = (kind: 'input' | 'output', from: Element): Use[] =>
     (kind === 'input' ? inputs : outputs).flatMap(({ source, target: [name, ...path] }) =>
-      use(source, `the ${kind} mapping for '${name}'`, undefined, path.length > 0 ? {} : { target: { name, from } }),
+      use(
+        source,
+        `the ${kind} mapping for '${name}'`,
+        undefined,
+        path.length > 0 ? {} : { target: { name, from } },
+      ),
     );
   const readsResult =
     ['job', 'user-task', 'call', 'wait', 'ad-hoc'].includes(element.behavior.kind) ||
@@ -146,8 +172,14 @@ export function usesOf(element: Element): Use[] {
     ...listeners.flatMap(({ job }) => jobUses(job)),
     ...triggerUses(element),
     ...behaviorUses(element),
-    ...use(form?.kind === 'linked' ? form.id : form?.kind === 'external' ? form.reference : undefined, 'the form'),
-    ...mapped('output', isIteration ? element : (scope ?? element)).map((output) => ({ ...output, readsResult })),
+    ...use(
+      form?.kind === 'linked' ? form.id : form?.kind === 'external' ? form.reference : undefined,
+      'the form',
+    ),
+    ...mapped('output', isIteration ? element : (scope ?? element)).map((output) => ({
+      ...output,
+      readsResult,
+    })),
     ...outgoing.flatMap(({ condition, id }) => use(condition, `the condition of '${id}'`, 'boolean')),
   ];
 }

@@ -24,7 +24,10 @@ const NEEDS: Record<Need, { readonly types: readonly StaticType[]; readonly word
 /** Undefined too where a variable without a type hides the declared one. */
 function declarationOf(from: Element | undefined, name: string): Declaration | undefined {
   if (!from) return undefined;
-  return from.declarations?.get(name) ?? (localsOf(from).includes(name) ? undefined : declarationOf(from.scope, name));
+  return (
+    from.declarations?.get(name) ??
+    (localsOf(from).includes(name) ? undefined : declarationOf(from.scope, name))
+  );
 }
 
 const staticTypeOf = ({ type }: Declaration): StaticType => type.name.replace(/^(integer|real)/, 'number');
@@ -50,7 +53,10 @@ function constantMisfit(value: Value, need: Need): string | undefined {
   }
 }
 
-function misfitOf(element: Element, { expression, need, target, given, readsResult }: Use): string | undefined {
+function misfitOf(
+  element: Element,
+  { expression, need, target, given, readsResult }: Use,
+): string | undefined {
   const declaration = target && declarationOf(target.from, target.name);
   const typeOfName = (name: string): StaticType => {
     const declared = given?.includes(name) ? undefined : declarationOf(element, name);
@@ -65,8 +71,12 @@ function misfitOf(element: Element, { expression, need, target, given, readsResu
   const type = isKnown ? inferred.type : typeNameOf(constant).replace('list', 'any[]');
   const shown = type.replace('any[]', 'list');
   if (declaration) {
-    const fits = constant === undefined ? mayFit(type, staticTypeOf(declaration)) : declaration.type.convert(constant) !== undefined;
-    if (!fits) return `gives a value of type ${shown}, but '${target.name}' is declared as ${declaration.type.name}`;
+    const fits =
+      constant === undefined
+        ? mayFit(type, staticTypeOf(declaration))
+        : declaration.type.convert(constant) !== undefined;
+    if (!fits)
+      return `gives a value of type ${shown}, but '${target.name}' is declared as ${declaration.type.name}`;
   }
   if (!need) return undefined;
   const { types, wording } = NEEDS[need];
@@ -83,12 +93,16 @@ function plainMisfits(element: Element): string[] {
     if (!type) return [];
     if (path.length > 0) return [`a mapping makes '${name}' a context, but it is declared as ${type.name}`];
     if (source.expression || type.convert(source.value) !== undefined) return [];
-    return [`a mapping writes the text '${excerpt(source.value ?? '')}' to '${name}', which is declared as ${type.name}`];
+    return [
+      `a mapping writes the text '${excerpt(source.value ?? '')}' to '${name}', which is declared as ${type.name}`,
+    ];
   });
   const output = behavior.kind === 'multi-instance' ? behavior.loop.output : undefined;
   const type = output && declarationOf(scope, output.collection)?.type;
   if (type && !type.name.endsWith('[]'))
-    misfits.push(`the output collection '${output.collection}' is a list, but it is declared as ${type.name}`);
+    misfits.push(
+      `the output collection '${output.collection}' is a list, but it is declared as ${type.name}`,
+    );
   return misfits;
 }
 
@@ -97,5 +111,7 @@ export function checkTypes(element: Element, uses: readonly Use[]): Finding[] {
     const misfit = misfitOf(element, use);
     return misfit ? [`${use.what} '${excerpt(use.expression.source)}' ${misfit}`] : [];
   });
-  return [...misfits, ...plainMisfits(element)].map((misfit) => errorAt(element, 'type-mismatch', sentence(misfit)));
+  return [...misfits, ...plainMisfits(element)].map((misfit) =>
+    errorAt(element, 'type-mismatch', sentence(misfit)),
+  );
 }

@@ -13,7 +13,11 @@ function writesOf({ outputs = [], behavior }: Element): string[] {
   const names = outputs.map(({ target }) => target[0]);
   if (behavior.kind === 'script' || behavior.kind === 'decision') names.push(behavior.resultVariable);
   const output =
-    behavior.kind === 'multi-instance' ? behavior.loop.output : behavior.kind === 'ad-hoc' ? behavior.adHoc.output : undefined;
+    behavior.kind === 'multi-instance'
+      ? behavior.loop.output
+      : behavior.kind === 'ad-hoc'
+        ? behavior.adHoc.output
+        : undefined;
   return output ? [...names, output.collection] : names;
 }
 
@@ -45,12 +49,15 @@ export class UnsetVariables {
     for (const element of process.elements) {
       const names = localsOf(element);
       if (names.length > 0) this.locals.set(element, new Set(names));
-      for (const name of names) if (element.children.length > 0 || element.declarations?.has(name)) this.owners.set(name, element);
+      for (const name of names)
+        if (element.children.length > 0 || element.declarations?.has(name)) this.owners.set(name, element);
     }
   }
 
   private isVisible(from: Element | undefined, name: string): boolean {
-    return from !== undefined && (this.locals.get(from)?.has(name) === true || this.isVisible(from.scope, name));
+    return (
+      from !== undefined && (this.locals.get(from)?.has(name) === true || this.isVisible(from.scope, name))
+    );
   }
 
   note(element: Element, uses: readonly Use[]): void {
@@ -70,18 +77,33 @@ export class UnsetVariables {
 
   findings(): Finding[] {
     const { declarations } = this.process.root;
-    const known = [...new Set([...(declarations?.keys() ?? []), ...this.written, ...this.owners.keys()])].slice(0, CANDIDATES_MAX);
+    const known = [
+      ...new Set([...(declarations?.keys() ?? []), ...this.written, ...this.owners.keys()]),
+    ].slice(0, CANDIDATES_MAX);
     const findings: Finding[] = [];
     const inputs: string[] = [];
     for (const [name, element] of this.readers) {
       const owner = this.owners.get(name);
-      const meant = findings.length + inputs.length < CANDIDATES_MAX ? known.find((other) => isSlipOf(name, other)) : undefined;
+      const meant =
+        findings.length + inputs.length < CANDIDATES_MAX
+          ? known.find((other) => isSlipOf(name, other))
+          : undefined;
       if (!owner && meant === undefined && !declarations) {
         inputs.push(name);
         continue;
       }
-      const hint = owner ? `. It exists only inside '${owner.id}'` : meant === undefined ? '' : `. Is '${meant}' meant?`;
-      findings.push(warningAt(element, 'unset-variable', `'${name}' is read here, but nothing declares or sets it${hint}`));
+      const hint = owner
+        ? `. It exists only inside '${owner.id}'`
+        : meant === undefined
+          ? ''
+          : `. Is '${meant}' meant?`;
+      findings.push(
+        warningAt(
+          element,
+          'unset-variable',
+          `'${name}' is read here, but nothing declares or sets it${hint}`,
+        ),
+      );
     }
     const first = this.readers.get(inputs[0] ?? '');
     if (!first) return findings;

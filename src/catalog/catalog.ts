@@ -4,15 +4,19 @@ import {
   isName,
   type Logger,
   messageOf,
+  type Principal,
   type Resource,
   SILENT_LOGGER,
   TidemillError,
 } from '../protocol/index.js';
 import type { Definitions } from '../runtime/index.js';
-import { Mutex, type Store } from '../store/index.js';
-import { compileResources } from './compile-resources.js';
+import { Mutex, recordAudit, type Store } from '../store/index.js';
+import { compileResources, NOUNS } from './compile-resources.js';
 import { Current, type StartOfProcess } from './current.js';
+import { type Db, findRow, findStanding, findVersion, firstFreeKey, markDeleted, nameVersion, type Withheld } from './definition-rows.js';
 import { describeDeployed } from './describe.js';
+import { checkDeployment } from './findings.js';
+import { saveVersions } from './save-versions.js';
 import {
   type DecisionVersion,
   type Deployed,
@@ -21,7 +25,7 @@ import {
   type ProcessVersion,
   Shelf,
 } from './shelf.js';
-import { findRow, findStanding, findVersion, markDeleted, saveDeployment } from './versions.js';
+import { isRefusal, storeFailure } from './transact.js';
 
 const RESYNC_RETRY_MS = 500;
 
@@ -29,10 +33,15 @@ const RESYNC_RETRY_MS = 500;
 export type Choice =
   { readonly id: string; readonly version?: number | undefined } | { readonly key: number | string };
 
+function whyWithheld({ kind, id, version, state }: Withheld): string {
+  const fate = state === 'recalled' ? 'was recalled' : 'is saved but not released';
+  return `version ${version} of the ${NOUNS[kind]} '${id}' ${fate}`;
+}
+
 /** The deployed versions of every process, decision and form. */
 export class Catalog implements Definitions {
   private readonly shelf: Shelf;
-  private current = new Current([], []);
+  private current = new Current([], { withheld: [], highestKey: 0 });
   private readonly listeners = new Set<() => void>();
   /** Refreshes take turns, so that an older one cannot finish last. */
   private readonly refreshes = new Mutex();
@@ -58,44 +67,43 @@ export class Catalog implements Definitions {
   refresh(): Promise<void> {
     return this.refreshes.run(async () => {
       // Transactions take turns, so this one also waits out a deployment whose commit is still under way.
-      const { current, deleted } = await this.store.transaction(findStanding);
+      const { current, ...standing } = await this.store.transaction(findStanding);
       const versions: Deployed[] = [];
       for (const key of current) {
         const version = this.broken.has(key) ? undefined : await this.fetchUnlessBroken(key);
         if (version) versions.push(version);
       }
-      this.current = new Current(versions, deleted);
+      this.current = new Current(versions, standing);
       for (const listener of this.listeners) listener();
     });
   }
 
-  /** Deploys all of the files or none. */
-  async deploy(tenant: string, resources: readonly Resource[]): Promise<Deployment> {
-    const drafts = await compileResources(resources);
-    for (const { content, resourceName: file } of drafts) {
+  /** Releases all of the files or none, whatever their check finds. */
+  async deploy(principal: Principal, resources: readonly Resource[]): Promise<Deployment> {
+    const { tenant } = principal;
+    const candidates = await compileResources(resources);
+    for (const { content, resourceName: file } of candidates) {
       if (content.kind !== 'process') continue;
       for (const { elementId, message } of content.process.ignored)
         this.logger.warn({ file, elementId, reason: message }, 'A part of a model is ignored');
     }
-    return this.change('the files may or may not be deployed. It is safe to deploy them again', async () => {
-      const { key, rows } = await this.store.transaction(async (db) => {
-        const saved = await saveDeployment(db, tenant, drafts, this.lastIssuedKey);
-        this.lastIssuedKey = saved.key + drafts.length;
-        return saved;
-      });
-      const deployments = [...rows].map(([{ content }, row]) =>
-        describeDeployed(this.shelf.keep(row, content)),
-      );
-      return { deploymentKey: String(key), tenantId: tenant, deployments };
+    const reports = await checkDeployment(this.store.reads, tenant, candidates, this.logger);
+    const doubt = 'the files may or may not be deployed. It is safe to deploy them again';
+    const { key, rows } = await this.change(doubt, async (db) => {
+      const key = await this.issueKeys(db, 1 + candidates.length);
+      const { rows, added } = await saveVersions(db, principal, candidates, { key, state: 'released', reports });
+      const files = resources.map(({ name }) => name);
+      await recordAudit(db, principal, 'deploy', String(key), { files, versions: added.map(nameVersion) });
+      return { key, rows };
     });
+    const deployments = [...rows].map(([{ content }, row]) => describeDeployed(this.shelf.keep(row, content)));
+    return { deploymentKey: String(key), tenantId: tenant, deployments };
   }
 
   /** Nothing new can use a deleted version. Instances that run on it go on. */
-  async remove(tenant: string, key: string): Promise<void> {
+  async remove(principal: Principal, key: string): Promise<void> {
     const kind = Number.isSafeInteger(Number(key))
-      ? await this.change('the resource may or may not be deleted', () =>
-          this.store.transaction((db) => markDeleted(db, tenant, Number(key))),
-        )
+      ? await this.change('the resource may or may not be deleted', (db) => markDeleted(db, principal, Number(key)))
       : undefined;
     if (kind === undefined) throw new TidemillError('NOT_FOUND', `There is no resource with the key ${key}`);
     if (kind === 'decision') {
@@ -123,7 +131,10 @@ export class Catalog implements Definitions {
     return () => this.listeners.delete(listener);
   }
 
-  /** A version that can be used, which a deleted one cannot. */
+  /**
+   * A released version. One that is unknown or deleted gives undefined. One that exists but is recalled,
+   * unreleased or a variant is refused with that reason, as NOT_FOUND too.
+   */
   async find<Kind extends Deployed['kind']>(
     tenant: string,
     kind: Kind,
@@ -131,10 +142,18 @@ export class Catalog implements Definitions {
   ): Promise<OfKind<Kind> | undefined> {
     if ('key' in choice) {
       const found = await this.findEvenDeleted(tenant, kind, choice.key);
-      return found && !this.current.deleted.has(found.key) ? found : undefined;
+      if (!found) return undefined;
+      if ('variantOf' in found && found.variantOf !== undefined) {
+        throw new TidemillError('NOT_FOUND', `${found.keyText} is a changed copy of '${found.id}' for single instances, not a released version`);
+      }
+      if (this.current.isReleased(found.key)) return found;
+      this.refuseWithheld(({ key }) => key === found.key);
+      return undefined;
     }
     const { id, version } = choice;
     const latest = this.current.find(tenant, kind, id);
+    if (version === undefined && !latest)
+      this.refuseWithheld((row) => row.tenant === tenant && row.kind === kind && row.id === id);
     if (version === undefined || version === latest?.version) return latest;
     if (!isName(id) || !Number.isSafeInteger(version)) return undefined;
     const key =
@@ -188,9 +207,45 @@ export class Catalog implements Definitions {
     return this.bind('form', caller, id, binding);
   }
 
+  /** Why a binding found nothing, if the reason is a version that is recalled or not yet released. */
+  whyUnbound(caller: Definition, kind: Deployed['kind'], id: string, binding: Binding): string | undefined {
+    const withheld = this.current.findWithheld((row) => {
+      if (row.tenant !== caller.tenant || row.kind !== kind || row.id !== id) return false;
+      if (binding.kind === 'deployment') return this.get(caller.key).boundKeys.includes(row.key);
+      return !('tag' in binding) || binding.tag === row.version_tag;
+    });
+    return withheld && whyWithheld(withheld);
+  }
+
+  /** Call inside a transaction. Gives the first of `count` keys in a row. */
+  async issueKeys(db: Db, count: number): Promise<number> {
+    const first = await firstFreeKey(db, 'definition', this.lastIssuedKey);
+    this.lastIssuedKey = first + count - 1;
+    return first;
+  }
+
+  /** A transaction that answers only once it is in force. `doubt` says what is unknown if the store fails. */
+  async change<T>(doubt: string, write: (db: Db) => Promise<T>): Promise<T> {
+    try {
+      const result = await this.store.transaction(write);
+      await this.refresh();
+      return result;
+    } catch (error) {
+      if (isRefusal(error)) throw error;
+      this.logger.warn({ reason: messageOf(error) }, 'The store failed during a change to the catalog');
+      await this.resync();
+      throw storeFailure(doubt, error);
+    }
+  }
+
   close(): void {
     this.closed = true;
     clearTimeout(this.resyncTimer);
+  }
+
+  private refuseWithheld(test: (row: Withheld) => boolean): void {
+    const withheld = this.current.findWithheld(test);
+    if (withheld) throw new TidemillError('NOT_FOUND', `Nothing new can use it: ${whyWithheld(withheld)}`);
   }
 
   private bind<Kind extends Deployed['kind']>(
@@ -202,22 +257,9 @@ export class Catalog implements Definitions {
     if (binding.kind !== 'deployment')
       return this.current.find(caller.tenant, kind, id, 'tag' in binding ? binding.tag : '');
     return this.get(caller.key)
-      .boundKeys.filter((key) => !this.current.deleted.has(key))
+      .boundKeys.filter((key) => this.current.isReleased(key))
       .map((key) => this.shelf.get(key))
       .find((other): other is OfKind<Kind> => other?.kind === kind && other.id === id);
-  }
-
-  /** Answers only once the change is in force. `doubt` says what is unknown if the store fails. */
-  private async change<T>(doubt: string, write: () => Promise<T>): Promise<T> {
-    try {
-      const result = await write();
-      await this.refresh();
-      return result;
-    } catch (error) {
-      this.logger.warn({ reason: messageOf(error) }, 'The store failed during a change to the catalog');
-      await this.resync();
-      throw new TidemillError('UNAVAILABLE', `The store failed, so ${doubt}`, { cause: error });
-    }
   }
 
   /** After a commit of unknown outcome: reads what the store holds, trying until it answers. */

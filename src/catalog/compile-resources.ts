@@ -1,25 +1,27 @@
-// The first half of a deployment, which touches no store: from files to drafts, or to all of their problems.
+// The first half of a deployment, which touches no store: from files to candidates, or to all of their problems.
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { sourceOf } from '../model/index.js';
+import { type DeploymentBinding, sourceOf } from '../model/index.js';
 import { checkName, LIMITS, type Resource, TidemillError } from '../protocol/index.js';
 import { compileContents, type Content, type FileKind } from './contents.js';
 
 /** Something that is about to get a version, or to turn out to have one already. */
-export interface Draft {
+export interface Candidate {
   readonly content: Content;
   readonly resourceName: string;
   readonly source: string;
   readonly checksum: string;
   /** For a decision, its file. */
-  readonly parent: Draft | undefined;
+  readonly parent: Candidate | undefined;
   /** For a process, what it is bound to by deployment. */
-  readonly bound: Set<Draft>;
+  readonly bound: Set<Candidate>;
+  /** The same, where that has a version already. Only a draft, which is one file, needs this. */
+  readonly pinnedKeys: Set<number>;
 }
 
-const NOUNS = { process: 'process', requirements: 'decision graph', decision: 'decision', form: 'form' };
+export const NOUNS = { process: 'process', requirements: 'decision graph', decision: 'decision', form: 'form' };
 
-function kindOf(name: string, source: string): FileKind {
+export function kindOf(name: string, source: string): FileKind {
   const suffix = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase();
   if (suffix === 'form') return 'form';
   if (suffix === 'dmn' || (suffix === 'xml' && /omg\.org\/spec\/DMN\/\d+\/MODEL/.test(source)))
@@ -27,53 +29,65 @@ function kindOf(name: string, source: string): FileKind {
   return 'process';
 }
 
-async function compileResource(resource: Resource): Promise<Draft[]> {
-  const resourceName = checkName(resource.name, 'The name of a file');
+export function checkFileName(name: string): string {
+  const resourceName = checkName(name, 'The name of a file');
   if (!/\.(bpmn|dmn|xml|form)$/i.test(resourceName)) {
     throw new TidemillError(
       'INVALID_ARGUMENT',
       `${resourceName}: this type of file cannot be deployed; a name must end in .bpmn, .dmn, .xml or .form`,
     );
   }
-  const source = sourceOf(resource);
-  const checksum = createHash('sha256').update(source).digest('hex');
-  const drafts: Draft[] = [];
-  for (const content of await compileContents(kindOf(resourceName, source), resourceName, source)) {
-    const parent = content.kind === 'decision' ? drafts[0] : undefined;
-    drafts.push({ content, resourceName, source, checksum, parent, bound: new Set() });
-  }
-  return drafts;
+  return resourceName;
 }
 
-/** Gives a problem for each binding that leads nowhere. An id that is an expression may mean any of its kind. */
-function bind({ content, bound, resourceName }: Draft, all: readonly Draft[]): string[] {
+export const checksumOf = (source: string): string => createHash('sha256').update(source).digest('hex');
+
+/** What one file holds, not yet bound to anything. */
+export async function compileResource(resource: Resource): Promise<Candidate[]> {
+  const resourceName = checkFileName(resource.name);
+  const source = sourceOf(resource);
+  const checksum = checksumOf(source);
+  const candidates: Candidate[] = [];
+  for (const content of await compileContents(kindOf(resourceName, source), resourceName, source)) {
+    const parent = content.kind === 'decision' ? candidates[0] : undefined;
+    candidates.push({ content, resourceName, source, checksum, parent, bound: new Set(), pinnedKeys: new Set() });
+  }
+  return candidates;
+}
+
+/** An id that is an expression may mean any of its kind. */
+export const fits = (binding: DeploymentBinding, other: { kind: string; id: string }): boolean =>
+  other.kind === binding.kind && (binding.id ?? other.id) === other.id;
+
+/** Gives the bindings with a plain id that lead nowhere. */
+export function bind({ content, bound }: Candidate, all: readonly Candidate[]): DeploymentBinding[] {
   if (content.kind !== 'process') return [];
-  return content.process.deploymentBindings.flatMap(({ kind, id, elementId }) => {
-    const found = all.filter(
-      (other) => other.content.kind === kind && (id ?? other.content.id) === other.content.id,
-    );
+  return content.process.deploymentBindings.filter((binding) => {
+    const found = all.filter((other) => fits(binding, other.content));
     for (const other of found) bound.add(other);
-    if (found.length > 0 || id === undefined) return [];
-    return `${resourceName}: element '${elementId}': its binding is 'deployment', so the ${kind} '${id}' must be deployed together with it`;
+    return found.length === 0 && binding.id !== undefined;
   });
 }
 
-export async function compileResources(resources: readonly Resource[]): Promise<Draft[]> {
+export const describeUnbound = (file: string, { kind, id = '', elementId }: DeploymentBinding, need: string): string =>
+  `${file}: element '${elementId}': its binding is 'deployment', so the ${kind} '${id}' must ${need}`;
+
+export async function compileResources(resources: readonly Resource[]): Promise<Candidate[]> {
   if (resources.length === 0 || resources.length > LIMITS.filesPerDeploymentMax) {
     throw new TidemillError(
       'INVALID_ARGUMENT',
       `A deployment needs 1 to ${LIMITS.filesPerDeploymentMax} files, but has ${resources.length}`,
     );
   }
-  const byName = new Map<string, Draft>();
+  const byName = new Map<string, Candidate>();
   const problems: string[] = [];
   for (const resource of resources) {
     try {
-      for (const draft of await compileResource(resource)) {
-        const name = `the ${NOUNS[draft.content.kind]} '${draft.content.id}'`;
+      for (const candidate of await compileResource(resource)) {
+        const name = `the ${NOUNS[candidate.content.kind]} '${candidate.content.id}'`;
         const first = byName.get(name);
         if (first) problems.push(`${resource.name}: ${name} is also in ${first.resourceName}`);
-        else byName.set(name, draft);
+        else byName.set(name, candidate);
       }
     } catch (error) {
       if (!(error instanceof TidemillError)) throw error;
@@ -82,9 +96,12 @@ export async function compileResources(resources: readonly Resource[]): Promise<
     // Running instances share this thread.
     await setImmediate();
   }
-  const drafts = [...byName.values()];
+  const candidates = [...byName.values()];
   // A broken file would otherwise be reported as missing too.
-  if (problems.length === 0) problems.push(...drafts.flatMap((draft) => bind(draft, drafts)));
+  for (const candidate of problems.length === 0 ? candidates : []) {
+    for (const binding of bind(candidate, candidates))
+      problems.push(describeUnbound(candidate.resourceName, binding, 'be deployed together with it'));
+  }
   if (problems.length > 0) throw new TidemillError('INVALID_ARGUMENT', problems.join('\n'));
-  return drafts;
+  return candidates;
 }

@@ -1,4 +1,5 @@
 import type { EventStart } from '../model/index.js';
+import type { Standing, Withheld } from './definition-rows.js';
 import type { Deployed, OfKind, ProcessVersion } from './shelf.js';
 
 export interface StartOfProcess {
@@ -10,15 +11,17 @@ const nameOf = (...parts: string[]): string => parts.join('\0');
 
 /** Which version each name means at one moment. A change replaces the whole index. */
 export class Current {
-  readonly deleted: ReadonlySet<number>;
+  private readonly withheld: ReadonlyMap<number, Withheld>;
+  private readonly highestKey: number;
   /** By tenant and id, apart from the rest so that a start builds no string. */
   private readonly processes = new Map<string, Map<string, ProcessVersion>>();
   private readonly byName = new Map<string, Deployed>();
   private readonly starts = new Map<string, StartOfProcess[]>();
 
   /** `versions` are oldest first. */
-  constructor(versions: readonly Deployed[], deleted: readonly number[]) {
-    this.deleted = new Set(deleted);
+  constructor(versions: readonly Deployed[], { withheld, highestKey }: Omit<Standing, 'current'>) {
+    this.withheld = new Map(withheld.map((row) => [row.key, row]));
+    this.highestKey = highestKey;
     for (const version of versions) {
       const { tenant, kind, id, versionTag } = version;
       this.byName
@@ -36,6 +39,16 @@ export class Current {
         this.starts.set(name, [...(this.starts.get(name) ?? []), { definition, start }]);
       }
     }
+  }
+
+  /** A version that was stored after this moment may be only saved, so it does not count yet. */
+  isReleased(key: number): boolean {
+    return key <= this.highestKey && !this.withheld.has(key);
+  }
+
+  /** The newest of the saved and recalled versions that pass the test. */
+  findWithheld(test: (row: Withheld) => boolean): Withheld | undefined {
+    return [...this.withheld.values()].findLast((row) => row.deleted_time === null && test(row));
   }
 
   process(tenant: string, id: string): ProcessVersion | undefined {

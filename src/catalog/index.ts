@@ -1,4 +1,5 @@
 export { Catalog } from './catalog.js';
 export { describeForm } from './describe.js';
+export { VERSION_LIMITS } from './limits.js';
 export type { DecisionVersion, ProcessVersion } from './shelf.js';
-export { Versions } from './version-life.js';
+export { Versions } from './versions.js';

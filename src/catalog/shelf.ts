@@ -3,7 +3,7 @@ import type { Definition } from '../model/index.js';
 import type { DecisionEvaluation } from '../protocol/index.js';
 import type { DefinitionTable, Store } from '../store/index.js';
 import { compileContents, type Content, type FileKind } from './contents.js';
-import { boundKeysOf, findChildren, findRow } from './versions.js';
+import { boundKeysOf, findChildren, findRow } from './definition-rows.js';
 
 interface Version extends Omit<Definition, 'process'> {
   readonly id: string;
@@ -15,6 +15,8 @@ interface Version extends Omit<Definition, 'process'> {
 export interface ProcessVersion extends Version, Definition {
   readonly kind: 'process';
   readonly boundKeys: readonly number[];
+  /** For one instance's changed copy, the key of the version that it comes from. */
+  readonly variantOf: number | undefined;
 }
 
 export interface RequirementsVersion extends Version {
@@ -75,7 +77,7 @@ export class Shelf {
   keep(row: DefinitionTable, content: Content): Deployed {
     const deployed = this.byKey.get(row.key) ?? this.create(row, content);
     this.byKey.set(row.key, deployed);
-    this.keysByVersion.set([row.tenant, row.kind, row.id, row.version].join('\0'), row.key);
+    if (row.variant_of === null) this.keysByVersion.set([row.tenant, row.kind, row.id, row.version].join('\0'), row.key);
     if (deployed.kind === 'decision') deployed.requirements.decisions.set(deployed.id, deployed);
     return deployed;
   }
@@ -96,7 +98,7 @@ export class Shelf {
     };
     switch (content.kind) {
       case 'process':
-        return { ...shared, kind: 'process', process: content.process, boundKeys: boundKeysOf(row) };
+        return { ...shared, kind: 'process', process: content.process, boundKeys: boundKeysOf(row), variantOf: row.variant_of ?? undefined };
       case 'requirements':
         return { ...shared, kind: 'requirements', decisions: new Map() };
       case 'form':

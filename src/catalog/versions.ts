@@ -1,162 +1,176 @@
-// The catalog's queries.
-import type { Kysely } from 'kysely';
-import { storableText } from '../protocol/index.js';
-import type { DefinitionKind, DefinitionTable, Tables } from '../store/index.js';
-import type { Draft } from './compile-resources.js';
+import type { Definition } from '../model/index.js';
+import type {
+  CheckReport,
+  InputOf,
+  Logger,
+  ModelChange,
+  ModelComparison,
+  ModelReference,
+  ModelVersion,
+  Principal,
+  VersionQuery,
+} from '../protocol/index.js';
+import type { Clock } from '../runtime/index.js';
+import { type DefinitionTable, recordAudit, type Store } from '../store/index.js';
+import type { Catalog } from './catalog.js';
+import { checksumOf, compileResource } from './compile-resources.js';
+import { type Db, findFile, findRows, nameVersion, noSuchVersion, requireRow } from './definition-rows.js';
+import { baseKeysOf, checkEditable, requireDraft, updateDraft } from './draft-rows.js';
+import { bindDraft, findRivals, supersededError } from './draft-versions.js';
+import { Drafts } from './drafts.js';
+import { check, type CheckedFile, checkOrLog, findingsColumns, type Reports } from './findings.js';
+import { recall, release } from './release.js';
+import { saveVersions } from './save-versions.js';
+import { transact } from './transact.js';
+import { Variants } from './variants.js';
+import { listVersions } from './version-list.js';
 
-/** Leaves room for a deployment's keys without running ahead of the clock, and stays safe until 2255. */
-const KEYS_PER_MS = 1000;
-
-export interface SavedDeployment {
-  readonly key: number;
-  readonly rows: ReadonlyMap<Draft, DefinitionTable>;
+export interface VersionParts {
+  readonly store: Store;
+  readonly catalog: Catalog;
+  /** Locks expire by it. */
+  readonly clock: Clock;
+  readonly logger: Logger;
 }
 
-type Db = Kysely<Tables>;
-type Name = Pick<DefinitionTable, 'tenant' | 'kind' | 'id'>;
-
-export const boundKeysOf = (row: DefinitionTable): number[] => JSON.parse(row.bound_keys) as number[];
-
-/** Keys follow the clock, so a store restored from a backup does not repeat those that it lost. */
-async function firstFreeKey(db: Db, lastIssued: number): Promise<number> {
-  const newest = await db.selectFrom('definition').select('key').orderBy('key', 'desc').limit(1).execute();
-  return Math.max(Date.now() * KEYS_PER_MS, lastIssued + 1, (newest[0]?.key ?? 0) + 1);
+interface File {
+  name: string;
+  content: string;
 }
 
-/** The given version, or else the highest, deleted or not. */
-export function findVersion(
-  db: Db,
-  { tenant, kind, id }: Name,
-  version?: number,
-): Promise<DefinitionTable | undefined> {
-  const query = db
-    .selectFrom('definition')
-    .selectAll()
-    .where('tenant', '=', tenant)
-    .where('kind', '=', kind)
-    .where('id', '=', id);
-  return (version === undefined ? query : query.where('version', '=', version))
-    .orderBy('version', 'desc')
-    .limit(1)
-    .executeTakeFirst();
+const fileOf = ({ resource_name: resourceName, source, checksum }: DefinitionTable): CheckedFile => ({ resourceName, source, checksum });
+
+async function requireVersion(db: Db, tenant: string, key: string): Promise<DefinitionTable> {
+  const row = await requireRow(db, tenant, key);
+  if (row.state === 'variant') throw noSuchVersion(key);
+  return row;
 }
 
-/** The drafts that equal their latest version, as does everything that they are tied to. */
-function unchangedOf(
-  drafts: readonly Draft[],
-  latest: ReadonlyMap<Draft, DefinitionTable | undefined>,
-): Set<Draft> {
-  const unchanged = new Set(
-    drafts.filter(
-      (draft) => latest.get(draft)?.checksum === draft.checksum && latest.get(draft)?.deleted_time === null,
-    ),
-  );
-  const keyOf = (draft: Draft): number | undefined =>
-    unchanged.has(draft) ? latest.get(draft)?.key : undefined;
-  const holds = (draft: Draft): boolean => {
-    const row = latest.get(draft) as DefinitionTable;
-    const keys = boundKeysOf(row);
-    if (draft.parent) return keyOf(draft.parent) === row.parent_key;
-    if (draft.content.kind === 'requirements')
-      return drafts.every((other) => other.parent !== draft || unchanged.has(other));
-    return (
-      keys.length === draft.bound.size && [...draft.bound].every((other) => keys.includes(keyOf(other) ?? -1))
-    );
-  };
-  for (let sizeBefore = -1; sizeBefore !== unchanged.size;) {
-    sizeBefore = unchanged.size;
-    for (const draft of unchanged) if (!holds(draft)) unchanged.delete(draft);
+/** The way of a model from draft to saved, released and recalled. Checks run before the transaction, which is short. */
+export class Versions {
+  readonly drafts: Drafts;
+  readonly variants: Variants;
+  private readonly store: Store;
+  private readonly catalog: Catalog;
+
+  constructor(private readonly parts: VersionParts) {
+    ({ store: this.store, catalog: this.catalog } = parts);
+    this.drafts = new Drafts(parts.store, parts.clock);
+    this.variants = new Variants(parts.store, parts.catalog);
   }
-  return unchanged;
-}
 
-/** Call inside a transaction. Content equal to the latest version gives that version again. */
-export async function saveDeployment(
-  db: Db,
-  tenant: string,
-  drafts: readonly Draft[],
-  lastIssuedKey: number,
-): Promise<SavedDeployment> {
-  const deploymentKey = await firstFreeKey(db, lastIssuedKey);
-  const latest = new Map<Draft, DefinitionTable | undefined>();
-  for (const draft of drafts) latest.set(draft, await findVersion(db, { ...draft.content, tenant }));
-  const unchanged = unchangedOf(drafts, latest);
-  const keys = new Map(
-    drafts.map((draft, index) => [
-      draft,
-      unchanged.has(draft) ? latest.get(draft)?.key : deploymentKey + 1 + index,
-    ]),
-  );
-  const rows = new Map<Draft, DefinitionTable>();
-  for (const draft of drafts) {
-    const { content, parent, bound } = draft;
-    const previous = latest.get(draft);
-    if (previous && unchanged.has(draft)) {
-      rows.set(draft, previous);
-      continue;
+  /** A changed copy of a definition, which only a migration can lead to. It is loaded, and the same change gives it again. */
+  variant(principal: Principal, base: Definition, change: ModelChange): Promise<Definition> {
+    return this.variants.of(principal, base, change);
+  }
+
+  list(tenant: string, query: VersionQuery): Promise<ModelVersion[]> {
+    return listVersions(this.store.reads, tenant, query);
+  }
+
+  async get(tenant: string, key: string): Promise<ModelVersion> {
+    const [version] = Number.isSafeInteger(Number(key)) ? await listVersions(this.store.reads, tenant, [Number(key)]) : [];
+    if (!version) throw noSuchVersion(key);
+    return version;
+  }
+
+  /** A variant's key will do for a version's, to see what was changed for an instance. */
+  async file(tenant: string, reference: ModelReference): Promise<File> {
+    const { reads } = this.store;
+    if ('draftKey' in reference) {
+      const { name, content } = await requireDraft(reads, tenant, reference.draftKey);
+      return { name, content };
     }
-    const startForm = content.kind === 'process' ? content.process.root.start?.form : undefined;
-    const row: DefinitionTable = {
-      key: keys.get(draft) as number,
-      tenant,
-      kind: content.kind,
-      id: content.id,
-      version: (previous?.version ?? 0) + 1,
-      name: content.name === undefined ? null : storableText(content.name),
-      version_tag: content.versionTag ?? null,
-      deployment_key: deploymentKey,
-      deploy_time: Date.now(),
-      deleted_time: null,
-      has_start_form: Number(startForm !== undefined && startForm.kind !== 'external'),
-      parent_key: (parent && keys.get(parent)) ?? null,
-      bound_keys: JSON.stringify([...bound].map((other) => keys.get(other))),
-      resource_name: draft.resourceName,
-      checksum: draft.checksum,
-      source: parent ? '' : draft.source,
-    };
-    await db.insertInto('definition').values(row).execute();
-    rows.set(draft, row);
+    const row = await findFile(reads, await requireRow(reads, tenant, reference.versionKey));
+    return { name: row.resource_name, content: row.source };
   }
-  return { key: deploymentKey, rows };
-}
 
-/** `current` has the newest version for each tag and for none, oldest first. */
-export async function findStanding(db: Db): Promise<{ current: number[]; deleted: number[] }> {
-  const current = await db
-    .selectFrom('definition')
-    .select(({ fn }) => fn.max('key').as('key'))
-    .where('deleted_time', 'is', null)
-    .where('kind', '<>', 'requirements')
-    .groupBy(['tenant', 'kind', 'id', 'version_tag'])
-    .execute();
-  const deleted = await db
-    .selectFrom('definition')
-    .select('key')
-    .where('deleted_time', 'is not', null)
-    .execute();
-  return {
-    current: current.map(({ key }) => key).sort((a, b) => a - b),
-    deleted: deleted.map(({ key }) => key),
-  };
-}
+  async compare(tenant: string, from: ModelReference, to: ModelReference): Promise<ModelComparison> {
+    const { compareFiles } = await import('./compare/compare.js');
+    return compareFiles(await this.file(tenant, from), await this.file(tenant, to));
+  }
 
-export function findRow(db: Db, key: number): Promise<DefinitionTable | undefined> {
-  return db.selectFrom('definition').selectAll().where('key', '=', key).executeTakeFirst();
-}
+  async checkDraft(tenant: string, key: string): Promise<CheckReport> {
+    const { name: resourceName, content: source } = await requireDraft(this.store.reads, tenant, key);
+    const checksum = checksumOf(source);
+    return (await check([{ resourceName, source, checksum }])).get(checksum) as CheckReport;
+  }
 
-export function findChildren(db: Db, key: number): Promise<DefinitionTable[]> {
-  return db.selectFrom('definition').selectAll().where('parent_key', '=', key).execute();
-}
+  /** With the full bound, which a deployment does not wait for. The version keeps the new findings. */
+  async checkVersion(principal: Principal, key: string): Promise<ModelVersion> {
+    const row = await requireVersion(this.store.reads, principal.tenant, key);
+    if (row.kind === 'process') {
+      const columns = findingsColumns(row, (await check([fileOf(row)])).get(row.checksum));
+      await transact(this.store, 'the findings may or may not be kept', async (db) => {
+        await db.updateTable('definition').set(columns).where('key', '=', row.key).execute();
+        await recordAudit(db, principal, 'version.check', String(row.key), { ...nameVersion(row), verdict: columns.verdict });
+      });
+    }
+    return this.get(principal.tenant, key);
+  }
 
-/** Call inside a transaction. Gives the kind of what has the key, unless that is another tenant's or gone. */
-export async function markDeleted(db: Db, tenant: string, key: number): Promise<DefinitionKind | undefined> {
-  const row = await findRow(db, key);
-  if (row?.tenant !== tenant || row.deleted_time !== null) return undefined;
-  if (row.kind === 'decision') return row.kind;
-  await db
-    .updateTable('definition')
-    .set({ deleted_time: Date.now() })
-    .where((row) => row.or([row('key', '=', key), row('parent_key', '=', key)]))
-    .execute();
-  return row.kind;
+  saveDraft(principal: Principal, input: InputOf<'saveVersion'>): Promise<ModelVersion[]> {
+    return this.fromDraft(principal, input, false);
+  }
+
+  releaseDraft(principal: Principal, input: InputOf<'releaseDraft'>): Promise<ModelVersion[]> {
+    return this.fromDraft(principal, input, true);
+  }
+
+  async release(principal: Principal, { key, override }: InputOf<'releaseVersion'>): Promise<ModelVersion[]> {
+    const { tenant } = principal;
+    const row = await requireVersion(this.store.reads, tenant, key);
+    // No override gets past a model that this release of Tidemill cannot compile.
+    await this.catalog.load([row.key]);
+    const reports = await this.reportsOn(row.kind === 'process' ? [fileOf(row)] : []);
+    return this.catalog.change('the version may or may not be released. It is safe to release it again', async (db) => {
+      const keys = await release(db, principal, await requireVersion(db, tenant, key), reports, override);
+      return listVersions(db, tenant, keys);
+    });
+  }
+
+  recall(principal: Principal, { key, reason }: InputOf<'recallVersion'>): Promise<ModelVersion[]> {
+    const { tenant } = principal;
+    return this.catalog.change('the version may or may not be recalled. It is safe to recall it again', async (db) =>
+      listVersions(db, tenant, await recall(db, principal, await requireVersion(db, tenant, key), reason)),
+    );
+  }
+
+  private async reportsOn(files: readonly CheckedFile[]): Promise<Reports> {
+    return files.length > 0 ? checkOrLog(files, this.parts.logger) : new Map();
+  }
+
+  private async fromDraft(
+    principal: Principal,
+    { key, revision, note, supersede, override }: InputOf<'releaseDraft'>,
+    releases: boolean,
+  ): Promise<ModelVersion[]> {
+    const { tenant } = principal;
+    const { clock } = this.parts;
+    const read = await requireDraft(this.store.reads, tenant, key);
+    checkEditable(read, principal, revision, clock.now());
+    const candidates = await compileResource(read);
+    const reports = await this.reportsOn(candidates.filter(({ content }) => content.kind === 'process'));
+    return this.catalog.change('the version may or may not be made. It is safe to try again', async (db) => {
+      const draft = await requireDraft(db, tenant, key);
+      // It may have been changed or locked during the check.
+      checkEditable(draft, principal, revision, clock.now());
+      const bases = await findRows(db, baseKeysOf(draft));
+      await bindDraft(db, tenant, candidates, bases);
+      const rivals = await findRivals(db, tenant, candidates, bases);
+      if (rivals[0] && !supersede) throw supersededError(rivals[0]);
+      const saving = { key: await this.catalog.issueKeys(db, 1 + candidates.length), state: 'saved', reports, note } as const;
+      const { rows, added } = await saveVersions(db, principal, candidates, saving);
+      const superseded = rivals.length > 0 ? rivals.map(nameVersion) : undefined;
+      for (const row of added) {
+        const details = { ...nameVersion(row), draftKey: String(draft.key), revision, note, superseded };
+        await recordAudit(db, principal, 'version.save', String(row.key), details);
+      }
+      const keys = [...rows.values()].map((row) => row.key);
+      await updateDraft(db, draft, { base_keys: JSON.stringify(keys) });
+      const saved = [...rows.values()].find(({ state }) => state === 'saved');
+      if (releases && saved) await release(db, principal, saved, reports, override);
+      return listVersions(db, tenant, keys);
+    });
+  }
 }

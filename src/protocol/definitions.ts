@@ -62,7 +62,7 @@ export interface ProcessDefinition {
   versionTag: string | null;
   resourceName: string;
   hasStartForm: boolean;
-  /** `DRAINING` is deleted, with instances that still run. */
+  /** `DRAINING` is deleted or recalled, with instances that still run. */
   state: 'ACTIVE' | 'DRAINING' | 'DELETED';
   tenantId: string;
 }

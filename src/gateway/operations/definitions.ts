@@ -4,9 +4,9 @@ import type { FormReference } from '../../model/index.js';
 import { type Form, TidemillError } from '../../protocol/index.js';
 import { PROCESS_DEFINITIONS } from '../../search/index.js';
 import { BY_KEY, NAME } from './input.js';
-import { operation, type OperationTable, reading, searching, type Services } from './operation.js';
+import { operation, type OperationTable, searching, type Services } from './operation.js';
 
-const CONTENT = z.custom<string | Uint8Array>(
+export const CONTENT = z.custom<string | Uint8Array>(
   (content) => typeof content === 'string' || content instanceof Uint8Array,
   'expected text or bytes',
 );
@@ -37,8 +37,9 @@ export const DEFINITION_OPERATIONS: OperationTable<
 > = {
   deploy: operation(
     z.strictObject({ resources: z.array(z.object({ name: NAME, content: CONTENT })) }),
-    async (services, { tenant, username }, { resources }) => {
-      const deployment = await servingCatalog(services).deploy(tenant, resources);
+    async (services, principal, { resources }) => {
+      const { tenant, username } = principal;
+      const deployment = await servingCatalog(services).deploy(principal, resources);
       // The timer start events that it has set are part of the answer.
       await services.ownership.runtime.committed();
       const files = resources.map(({ name }) => name);
@@ -46,12 +47,18 @@ export const DEFINITION_OPERATIONS: OperationTable<
       return deployment;
     },
   ),
-  deleteResource: operation(BY_KEY, async (services, { tenant, username }, { key }) => {
-    await servingCatalog(services).remove(tenant, key);
+  deleteResource: operation(BY_KEY, async (services, principal, { key }) => {
+    const { tenant, username } = principal;
+    await servingCatalog(services).remove(principal, key);
     services.logger.info({ resourceKey: key, tenant, username }, 'Deleted a resource');
     return null;
   }),
-  getProcessDefinition: reading(PROCESS_DEFINITIONS),
+  getProcessDefinition: operation(BY_KEY, async ({ search, versions }, { tenant }, { key }) => {
+    // No search lists a variant, but a client that follows an instance's definition key must find something.
+    const origin = await versions.variants.originOf(tenant, key);
+    const definition = await search.get(PROCESS_DEFINITIONS, tenant, origin ?? key);
+    return origin === undefined ? definition : { ...definition, processDefinitionKey: key };
+  }),
   searchProcessDefinitions: searching(PROCESS_DEFINITIONS),
   getProcessXml: operation(BY_KEY, async ({ catalog }, { tenant }, { key }) =>
     catalog.sourceOf(await requireProcess(catalog, tenant, key)),

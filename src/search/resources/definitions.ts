@@ -14,14 +14,18 @@ const IS_LATEST: Field = {
     is: (latest) =>
       latest
         ? sql`key = (select max(other.key) from definition other where other.tenant = definition.tenant
-            and other.kind = definition.kind and other.id = definition.id and other.deleted_time is null)`
+            and other.kind = definition.kind and other.id = definition.id and other.variant_of is null
+            and other.state = 'released' and other.deleted_time is null)`
         : sql`1 = 1`,
   },
 };
 
+// To Camunda's clients a recalled version is like a deleted one: it starts nothing, and its instances go on.
 const STATE: Column = {
-  sql: sql`(case when deleted_time is null then 'ACTIVE'
-    when exists (select 1 from instance where state = 0 and definition_key = definition.key) then 'DRAINING'
+  sql: sql`(case when deleted_time is null and state = 'released' then 'ACTIVE'
+    when exists (select 1 from instance where instance.state = 0 and definition_key = definition.key) then 'DRAINING'
+    when exists (select 1 from definition variant join instance on instance.definition_key = variant.key
+      where variant.variant_of = definition.key and instance.state = 0) then 'DRAINING'
     else 'DELETED' end)`,
 };
 
@@ -32,7 +36,7 @@ const ofParent = (value: string): Column => ({
 export const PROCESS_DEFINITIONS: Searchable<ProcessDefinition> = searchable<ProcessDefinition>({
   noun: 'process definition',
   table: 'definition',
-  rows: sql`kind = 'process'`,
+  rows: sql`kind = 'process' and state in ('released', 'recalled')`,
   key: 'processDefinitionKey',
   age: ['processDefinitionKey'],
   fields: {
@@ -52,7 +56,7 @@ export const PROCESS_DEFINITIONS: Searchable<ProcessDefinition> = searchable<Pro
 export const DECISION_DEFINITIONS: Searchable<DecisionDefinition> = searchable<DecisionDefinition>({
   noun: 'decision definition',
   table: 'definition',
-  rows: sql`kind = 'decision' and deleted_time is null`,
+  rows: sql`kind = 'decision' and state = 'released' and deleted_time is null`,
   key: 'decisionDefinitionKey',
   age: ['decisionDefinitionKey'],
   fields: {

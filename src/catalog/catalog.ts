@@ -13,9 +13,18 @@ import type { Definitions } from '../runtime/index.js';
 import { Mutex, recordAudit, type Store } from '../store/index.js';
 import { compileResources, NOUNS } from './compile-resources.js';
 import { Current, type StartOfProcess } from './current.js';
-import { type Db, findRow, findStanding, findVersion, firstFreeKey, markDeleted, nameVersion, type Withheld } from './definition-rows.js';
+import {
+  type Db,
+  findRow,
+  findStanding,
+  findVersion,
+  firstFreeKey,
+  markDeleted,
+  nameVersion,
+  type Withheld,
+} from './definition-rows.js';
 import { describeDeployed } from './describe.js';
-import { checkDeployment } from './findings.js';
+import { checkDeployment, type Reports } from './findings.js';
 import { saveVersions } from './save-versions.js';
 import {
   type DecisionVersion,
@@ -78,32 +87,43 @@ export class Catalog implements Definitions {
     });
   }
 
-  /** Releases all of the files or none, whatever their check finds. */
-  async deploy(principal: Principal, resources: readonly Resource[]): Promise<Deployment> {
-    const { tenant } = principal;
+  /** Releases all of the files or none, whatever their check finds. A sandbox names no user, and skips the check. */
+  async deploy(tenant: string, resources: readonly Resource[], username?: string): Promise<Deployment> {
+    const principal = { tenant, username: username ?? '' };
     const candidates = await compileResources(resources);
     for (const { content, resourceName: file } of candidates) {
       if (content.kind !== 'process') continue;
       for (const { elementId, message } of content.process.ignored)
         this.logger.warn({ file, elementId, reason: message }, 'A part of a model is ignored');
     }
-    const reports = await checkDeployment(this.store.reads, tenant, candidates, this.logger);
+    const reports: Reports =
+      username === undefined
+        ? new Map()
+        : await checkDeployment(this.store.reads, tenant, candidates, this.logger);
     const doubt = 'the files may or may not be deployed. It is safe to deploy them again';
     const { key, rows } = await this.change(doubt, async (db) => {
       const key = await this.issueKeys(db, 1 + candidates.length);
-      const { rows, added } = await saveVersions(db, principal, candidates, { key, state: 'released', reports });
+      const { rows, added } = await saveVersions(db, principal, candidates, {
+        key,
+        state: 'released',
+        reports,
+      });
       const files = resources.map(({ name }) => name);
       await recordAudit(db, principal, 'deploy', String(key), { files, versions: added.map(nameVersion) });
       return { key, rows };
     });
-    const deployments = [...rows].map(([{ content }, row]) => describeDeployed(this.shelf.keep(row, content)));
+    const deployments = [...rows].map(([{ content }, row]) =>
+      describeDeployed(this.shelf.keep(row, content)),
+    );
     return { deploymentKey: String(key), tenantId: tenant, deployments };
   }
 
   /** Nothing new can use a deleted version. Instances that run on it go on. */
   async remove(principal: Principal, key: string): Promise<void> {
     const kind = Number.isSafeInteger(Number(key))
-      ? await this.change('the resource may or may not be deleted', (db) => markDeleted(db, principal, Number(key)))
+      ? await this.change('the resource may or may not be deleted', (db) =>
+          markDeleted(db, principal, Number(key)),
+        )
       : undefined;
     if (kind === undefined) throw new TidemillError('NOT_FOUND', `There is no resource with the key ${key}`);
     if (kind === 'decision') {
@@ -144,7 +164,10 @@ export class Catalog implements Definitions {
       const found = await this.findEvenDeleted(tenant, kind, choice.key);
       if (!found) return undefined;
       if ('variantOf' in found && found.variantOf !== undefined) {
-        throw new TidemillError('NOT_FOUND', `${found.keyText} is a changed copy of '${found.id}' for single instances, not a released version`);
+        throw new TidemillError(
+          'NOT_FOUND',
+          `${found.keyText} is a changed copy of '${found.id}' for single instances, not a released version`,
+        );
       }
       if (this.current.isReleased(found.key)) return found;
       this.refuseWithheld(({ key }) => key === found.key);

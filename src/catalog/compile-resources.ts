@@ -19,7 +19,12 @@ export interface Candidate {
   readonly pinnedKeys: Set<number>;
 }
 
-export const NOUNS = { process: 'process', requirements: 'decision graph', decision: 'decision', form: 'form' };
+export const NOUNS = {
+  process: 'process',
+  requirements: 'decision graph',
+  decision: 'decision',
+  form: 'form',
+};
 
 export function kindOf(name: string, source: string): FileKind {
   const suffix = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase();
@@ -50,7 +55,15 @@ export async function compileResource(resource: Resource): Promise<Candidate[]> 
   const candidates: Candidate[] = [];
   for (const content of await compileContents(kindOf(resourceName, source), resourceName, source)) {
     const parent = content.kind === 'decision' ? candidates[0] : undefined;
-    candidates.push({ content, resourceName, source, checksum, parent, bound: new Set(), pinnedKeys: new Set() });
+    candidates.push({
+      content,
+      resourceName,
+      source,
+      checksum,
+      parent,
+      bound: new Set(),
+      pinnedKeys: new Set(),
+    });
   }
   return candidates;
 }
@@ -69,7 +82,11 @@ export function bind({ content, bound }: Candidate, all: readonly Candidate[]): 
   });
 }
 
-export const describeUnbound = (file: string, { kind, id = '', elementId }: DeploymentBinding, need: string): string =>
+export const describeUnbound = (
+  file: string,
+  { kind, id = '', elementId }: DeploymentBinding,
+  need: string,
+): string =>
   `${file}: element '${elementId}': its binding is 'deployment', so the ${kind} '${id}' must ${need}`;
 
 export async function compileResources(resources: readonly Resource[]): Promise<Candidate[]> {

@@ -1,7 +1,13 @@
 // The catalog's queries.
 import type { Kysely } from 'kysely';
 import { type Principal, TidemillError } from '../protocol/index.js';
-import { type DefinitionKind, type DefinitionState, type DefinitionTable, recordAudit, type Tables } from '../store/index.js';
+import {
+  type DefinitionKind,
+  type DefinitionState,
+  type DefinitionTable,
+  recordAudit,
+  type Tables,
+} from '../store/index.js';
 
 /** Leaves room for a deployment's keys without running ahead of the clock, and stays safe until 2255. */
 const KEYS_PER_MS = 1000;
@@ -24,14 +30,25 @@ export interface Standing {
 export const boundKeysOf = (row: DefinitionTable): number[] => JSON.parse(row.bound_keys) as number[];
 
 /** For the audit log. */
-export const nameVersion = ({ key, kind, id, version }: Withheld): object => ({ key: String(key), kind, id, version });
+export const nameVersion = ({ key, kind, id, version }: Withheld): object => ({
+  key: String(key),
+  kind,
+  id,
+  version,
+});
 
 async function highestKeyOf(db: Db, table: 'definition' | 'draft'): Promise<number> {
-  return (await db.selectFrom(table).select('key').orderBy('key', 'desc').limit(1).executeTakeFirst())?.key ?? 0;
+  return (
+    (await db.selectFrom(table).select('key').orderBy('key', 'desc').limit(1).executeTakeFirst())?.key ?? 0
+  );
 }
 
 /** Keys follow the clock, so a store restored from a backup does not repeat those that it lost. */
-export async function firstFreeKey(db: Db, table: 'definition' | 'draft', lastIssued: number): Promise<number> {
+export async function firstFreeKey(
+  db: Db,
+  table: 'definition' | 'draft',
+  lastIssued: number,
+): Promise<number> {
   return Math.max(Date.now() * KEYS_PER_MS, lastIssued + 1, (await highestKeyOf(db, table)) + 1);
 }
 
@@ -124,9 +141,14 @@ export function findFileMates(db: Db, row: DefinitionTable): Promise<DefinitionT
 }
 
 /** Call inside a transaction. Gives the kind of what has the key, unless that is another tenant's or gone. */
-export async function markDeleted(db: Db, principal: Principal, key: number): Promise<DefinitionKind | undefined> {
+export async function markDeleted(
+  db: Db,
+  principal: Principal,
+  key: number,
+): Promise<DefinitionKind | undefined> {
   const row = await findRow(db, key);
-  if (row?.tenant !== principal.tenant || row.deleted_time !== null || row.state === 'variant') return undefined;
+  if (row?.tenant !== principal.tenant || row.deleted_time !== null || row.state === 'variant')
+    return undefined;
   if (row.kind === 'decision') return row.kind;
   await db
     .updateTable('definition')

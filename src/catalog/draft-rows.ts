@@ -6,15 +6,32 @@ import type { Db } from './definition-rows.js';
 export type DraftHead = Omit<DraftTable, 'content'>;
 
 export const DRAFT_HEAD = [
-  'key', 'tenant', 'name', 'type', 'revision', 'base_keys', 'request', 'created_by', 'created_time',
-  'changed_by', 'changed_time', 'locked_by', 'lock_expiry',
+  'key',
+  'tenant',
+  'name',
+  'type',
+  'revision',
+  'base_keys',
+  'request',
+  'created_by',
+  'created_time',
+  'changed_by',
+  'changed_time',
+  'locked_by',
+  'lock_expiry',
 ] as const;
 
-export const stampOf = (username: string, time: number): Stamp => ({ username, time: new Date(time).toISOString() });
+export const stampOf = (username: string, time: number): Stamp => ({
+  username,
+  time: new Date(time).toISOString(),
+});
 
 export const baseKeysOf = (draft: DraftHead): number[] => JSON.parse(draft.base_keys) as number[];
 
-export function lockOf({ locked_by: username, lock_expiry: expiry }: DraftHead, now: number): DraftSummary['lock'] {
+export function lockOf(
+  { locked_by: username, lock_expiry: expiry }: DraftHead,
+  now: number,
+): DraftSummary['lock'] {
   if (username === null || expiry === null || expiry <= now) return null;
   return { username, expiresAt: new Date(expiry).toISOString() };
 }
@@ -40,7 +57,11 @@ export async function requireDraft(db: Db, tenant: string, key: string): Promise
   return draft;
 }
 
-export async function updateDraft(db: Db, draft: DraftTable, changes: Partial<DraftTable>): Promise<DraftTable> {
+export async function updateDraft(
+  db: Db,
+  draft: DraftTable,
+  changes: Partial<DraftTable>,
+): Promise<DraftTable> {
   await db.updateTable('draft').set(changes).where('key', '=', draft.key).execute();
   return { ...draft, ...changes };
 }

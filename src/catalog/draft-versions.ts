@@ -48,13 +48,21 @@ export async function findRivals(
     const newest = await findNewest(db, { ...content, tenant });
     if (!newest || newest.checksum === checksum) continue;
     const hasSeen = (base: DefinitionTable): boolean =>
-      base.checksum === newest.checksum || (base.kind === newest.kind && base.id === newest.id && base.key >= newest.key);
+      base.checksum === newest.checksum ||
+      (base.kind === newest.kind && base.id === newest.id && base.key >= newest.key);
     if (!bases.some(hasSeen)) rivals.push(newest);
   }
   return rivals;
 }
 
-export function supersededError({ kind, id, version, key, saved_by, deploy_time }: DefinitionTable): TidemillError {
+export function supersededError({
+  kind,
+  id,
+  version,
+  key,
+  saved_by,
+  deploy_time,
+}: DefinitionTable): TidemillError {
   const { username, time } = stampOf(saved_by, deploy_time);
   return new TidemillError(
     'INVALID_STATE',

@@ -11,8 +11,24 @@ import {
 import type { Clock, RequestId } from '../runtime/index.js';
 import { type DraftTable, recordAudit, type Store } from '../store/index.js';
 import { checkFileName, compileResource, kindOf } from './compile-resources.js';
-import { type Db, findFile, findFileMates, findNewest, findRow, firstFreeKey, requireRow } from './definition-rows.js';
-import { checkEditable, checkUnlocked, describeDraft, DRAFT_HEAD, lockOf, requireDraft, updateDraft } from './draft-rows.js';
+import {
+  type Db,
+  findFile,
+  findFileMates,
+  findNewest,
+  findRow,
+  firstFreeKey,
+  requireRow,
+} from './definition-rows.js';
+import {
+  checkEditable,
+  checkUnlocked,
+  describeDraft,
+  DRAFT_HEAD,
+  lockOf,
+  requireDraft,
+  updateDraft,
+} from './draft-rows.js';
 import { emptyModel } from './empty-models.js';
 import { VERSION_LIMITS } from './limits.js';
 import { transact } from './transact.js';
@@ -54,7 +70,11 @@ export class Drafts {
     const { name, content, baseKeys } = await this.begin(tenant, source);
     const request = requestId ? JSON.stringify([username, requestId.client, requestId.sequence]) : null;
     const draft = await transact(this.store, 'the draft may or may not be created', async (db) => {
-      const others = await db.selectFrom('draft').select(['key', 'request']).where('tenant', '=', tenant).execute();
+      const others = await db
+        .selectFrom('draft')
+        .select(['key', 'request'])
+        .where('tenant', '=', tenant)
+        .execute();
       const first = request === null ? undefined : others.find((other) => other.request === request);
       if (first) return requireDraft(db, tenant, String(first.key));
       if (others.length >= VERSION_LIMITS.draftsPerTenantMax) {
@@ -80,7 +100,10 @@ export class Drafts {
         content,
       };
       await db.insertInto('draft').values(row).execute();
-      await recordAudit(db, principal, 'draft.create', String(row.key), { name, versionKey: source.versionKey });
+      await recordAudit(db, principal, 'draft.create', String(row.key), {
+        name,
+        versionKey: source.versionKey,
+      });
       return row;
     });
     return this.whole(draft);
@@ -97,7 +120,11 @@ export class Drafts {
       if (isSame) return draft;
       const action = content === draft.content ? 'draft.rename' : 'draft.save';
       const formerName = name === draft.name ? undefined : draft.name;
-      await recordAudit(db, principal, action, String(draft.key), { name, formerName, revision: revision + 1 });
+      await recordAudit(db, principal, action, String(draft.key), {
+        name,
+        formerName,
+        revision: revision + 1,
+      });
       return updateDraft(db, draft, {
         name,
         content,
@@ -149,7 +176,11 @@ export class Drafts {
     const holder = lockOf(draft, now)?.username;
     if (holder === principal.username) return true;
     if (holder !== undefined)
-      await recordAudit(db, principal, 'draft.break-lock', String(draft.key), { name: draft.name, holder, reason });
+      await recordAudit(db, principal, 'draft.break-lock', String(draft.key), {
+        name: draft.name,
+        holder,
+        reason,
+      });
     return false;
   }
 
@@ -176,7 +207,11 @@ export class Drafts {
       const origin = (row.variant_of !== null && (await findRow(reads, row.variant_of))) || row;
       const mates = (await findFileMates(reads, origin)).map(({ key }) => key);
       const name = checkFileName(given ?? file.resource_name);
-      return { name, content: sourceOf({ name, content: content ?? file.source }), baseKeys: [...new Set([origin.key, ...mates])] };
+      return {
+        name,
+        content: sourceOf({ name, content: content ?? file.source }),
+        baseKeys: [...new Set([origin.key, ...mates])],
+      };
     }
     const name = checkFileName(given ?? '');
     if (content === undefined) return { name, content: emptyModel(typeOfFile(name, ''), name), baseKeys: [] };

@@ -40,6 +40,9 @@ const form = (id: string): string => `${JSON.stringify({ id, type: 'default', co
 
 /** Its id is the file's name, as far as that can be an id. */
 export function emptyModel(type: ModelFileType, fileName: string): string {
-  const stem = fileName.replace(/\.\w+$/, '').replace(/[^\w-]+/g, '_').slice(0, 200);
+  const stem = fileName
+    .replace(/\.\w+$/, '')
+    .replace(/[^\w-]+/g, '_')
+    .slice(0, 200);
   return { bpmn, dmn, form }[type](/^[a-z_]/i.test(stem) ? stem : `_${stem}`);
 }

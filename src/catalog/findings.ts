@@ -16,7 +16,9 @@ export async function check(files: readonly CheckedFile[]): Promise<Reports> {
   // Loaded only now, so that an engine which deploys nothing new does not pay for it.
   const { checkResources } = await import('../verify/index.js');
   const distinct = [...new Map(files.map((file) => [file.checksum, file])).values()];
-  const reports = await checkResources(distinct.map(({ resourceName, source }) => ({ name: resourceName, content: source })));
+  const reports = await checkResources(
+    distinct.map(({ resourceName, source }) => ({ name: resourceName, content: source })),
+  );
   return new Map(distinct.map(({ checksum }, index) => [checksum, reports[index] as CheckReport]));
 }
 
@@ -57,5 +59,8 @@ export function findingsColumns(
   if (kind !== 'process') return { verdict: null, findings: '[]' };
   const own = report?.problems.filter(({ processId }) => (processId ?? id) === id) ?? [];
   const kept = [...own.filter(isError), ...own.filter((finding) => !isError(finding))];
-  return { verdict: verdictOf(report, own), findings: JSON.stringify(kept.slice(0, VERSION_LIMITS.findingsKeptMax)) };
+  return {
+    verdict: verdictOf(report, own),
+    findings: JSON.stringify(kept.slice(0, VERSION_LIMITS.findingsKeptMax)),
+  };
 }

@@ -22,7 +22,9 @@ const refusal = (reason: string): TidemillError =>
 
 function checkInsertion({ id, name, jobType, assignee, candidateGroups = [] }: Insertion): void {
   if (!ID.test(id))
-    throw refusal("its id must begin with a letter or '_', and have up to 200 letters, digits, '_', '.' or '-'");
+    throw refusal(
+      "its id must begin with a letter or '_', and have up to 200 letters, digits, '_', '.' or '-'",
+    );
   if (jobType !== undefined && (assignee !== undefined || candidateGroups.length > 0))
     throw refusal('with a job type it is a service task, which has no assignee or candidate groups');
   if (candidateGroups.some((group) => group.includes(',')))
@@ -55,7 +57,8 @@ function idsOf(root: XmlNode): Set<string | undefined> {
 function findFlow(elements: readonly XmlNode[], after: string): XmlNode {
   const named = elements.find(({ id }) => id === after);
   if (!named) throw refusal(`the process has no element or flow '${after}'`);
-  const flows = named.$type === 'bpmn:SequenceFlow' ? [named] : elements.filter((node) => node.sourceRef === named);
+  const flows =
+    named.$type === 'bpmn:SequenceFlow' ? [named] : elements.filter((node) => node.sourceRef === named);
   const [flow] = flows;
   if (!flow) throw refusal(`no flow leaves '${after}'`);
   if (flows.length > 1) {
@@ -70,10 +73,17 @@ function findFlow(elements: readonly XmlNode[], after: string): XmlNode {
 function createTask(moddle: Moddle, { id, name, jobType, assignee, candidateGroups }: Insertion): XmlNode {
   const groups = candidateGroups?.join(',') || undefined;
   const values =
-    jobType === undefined ? [moddle.create('zeebe:UserTask')] : [moddle.create('zeebe:TaskDefinition', { type: jobType })];
-  if (assignee ?? groups) values.push(moddle.create('zeebe:AssignmentDefinition', { assignee, candidateGroups: groups }));
+    jobType === undefined
+      ? [moddle.create('zeebe:UserTask')]
+      : [moddle.create('zeebe:TaskDefinition', { type: jobType })];
+  if (assignee ?? groups)
+    values.push(moddle.create('zeebe:AssignmentDefinition', { assignee, candidateGroups: groups }));
   const extensionElements = moddle.create('bpmn:ExtensionElements', { values });
-  return moddle.create(jobType === undefined ? 'bpmn:UserTask' : 'bpmn:ServiceTask', { id, name, extensionElements });
+  return moddle.create(jobType === undefined ? 'bpmn:UserTask' : 'bpmn:ServiceTask', {
+    id,
+    name,
+    extensionElements,
+  });
 }
 
 function joinLanes(scope: XmlNode, neighbour: XmlNode | undefined, task: XmlNode): void {
@@ -92,7 +102,12 @@ interface Split {
   readonly second: XmlNode;
 }
 
-function draw(moddle: Moddle, plane: XmlNode, { first, task, second }: Split, freeId: (wish: string) => string): void {
+function draw(
+  moddle: Moddle,
+  plane: XmlNode,
+  { first, task, second }: Split,
+  freeId: (wish: string) => string,
+): void {
   const drawn = children(plane, 'planeElement');
   const edge = drawn.find(({ bpmnElement }) => bpmnElement === first);
   const pointsOf = (node: XmlNode | undefined): Point[] => (node?.waypoint as Point[] | undefined) ?? [];
@@ -103,7 +118,8 @@ function draw(moddle: Moddle, plane: XmlNode, { first, task, second }: Split, fr
     points: drawn.flatMap(pointsOf),
   });
   if (!edge || !room) return;
-  const waypoints = (points: Point[]): XmlNode[] => points.map(({ x, y }) => moddle.create('dc:Point', { x, y }));
+  const waypoints = (points: Point[]): XmlNode[] =>
+    points.map(({ x, y }) => moddle.create('dc:Point', { x, y }));
   Object.assign(edge, { waypoint: waypoints(room.into) });
   const drawing = (type: string, bpmnElement: XmlNode, more: object): XmlNode =>
     moddle.create(type, { id: freeId(`${bpmnElement.id ?? ''}_di`), bpmnElement, ...more });
@@ -139,14 +155,17 @@ export async function insertStep(
   const [scope, target] = [first.$parent as XmlNode, first.targetRef as XmlNode];
   const task = createTask(moddle, insertion);
   // Tokens wait at a join under the id of the flow that they came by, so there the second half keeps the id.
-  const entersJoin = JOINS.has(target.$type) && elements.filter((node) => node.targetRef === target).length > 1;
+  const entersJoin =
+    JOINS.has(target.$type) && elements.filter((node) => node.targetRef === target).length > 1;
   const [firstId, secondId] = entersJoin
     ? [freeId(`${insertion.id}_in`), first.id]
     : [first.id, freeId(`${insertion.id}_out`)];
   const second = moddle.create('bpmn:SequenceFlow', { id: secondId, sourceRef: task, targetRef: target });
   Object.assign(first, { id: firstId, targetRef: task });
   Object.assign(task, { incoming: [first], outgoing: [second] });
-  Object.assign(target, { incoming: children(target, 'incoming').map((flow) => (flow === first ? second : flow)) });
+  Object.assign(target, {
+    incoming: children(target, 'incoming').map((flow) => (flow === first ? second : flow)),
+  });
   append(scope, 'flowElements', task, second);
   joinLanes(scope, child(first, 'sourceRef'), task);
   for (const diagram of children(root, 'diagrams')) {

@@ -30,7 +30,9 @@ const ACROSS = { along: 'x', size: 'width', aside: 'y', breadth: 'height' } as c
 const DOWN = { along: 'y', size: 'height', aside: 'x', breadth: 'width' } as const;
 
 /** The longest stretch that runs across, since most diagrams do, or else the longest that runs down. */
-function chooseSegment(path: readonly Point[]): { index: number; axis: typeof ACROSS | typeof DOWN } | undefined {
+function chooseSegment(
+  path: readonly Point[],
+): { index: number; axis: typeof ACROSS | typeof DOWN } | undefined {
   const segments = path.slice(1).map((to, index) => {
     const from = path[index] as Point;
     return { index, x: Math.abs(to.x - from.x), y: Math.abs(to.y - from.y) };
@@ -65,7 +67,8 @@ export function makeRoom(path: readonly Point[], { shapes, labels, points }: Dra
   for (const point of points) if (point[along] > cut) point[along] += gap;
 
   const middle = Math.round(from[aside] + (to[aside] - from[aside]) * share);
-  const pointAt = (at: number, beside = middle): Point => (along === 'x' ? { x: at, y: beside } : { x: beside, y: at });
+  const pointAt = (at: number, beside = middle): Point =>
+    along === 'x' ? { x: at, y: beside } : { x: beside, y: at };
   const near = Math.round(cut) + MARGIN;
   const sides = [pointAt(near), pointAt(near + TASK[size])];
   const [entry, exit] = (from[along] < to[along] ? sides : sides.reverse()) as [Point, Point];

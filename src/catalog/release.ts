@@ -8,16 +8,20 @@ import { NEVER_RELEASED } from './save-versions.js';
 
 const OBSTACLES_SHOWN_MAX = 10;
 
-const nameOf = ({ kind, id, version }: DefinitionTable): string => `version ${version} of the ${NOUNS[kind]} '${id}'`;
+const nameOf = ({ kind, id, version }: DefinitionTable): string =>
+  `version ${version} of the ${NOUNS[kind]} '${id}'`;
 
 function refuseDeleted(row: DefinitionTable, deed: string): void {
-  if (row.deleted_time !== null) throw new TidemillError('INVALID_STATE', `Nobody can ${deed} ${nameOf(row)}: it is deleted`);
+  if (row.deleted_time !== null)
+    throw new TidemillError('INVALID_STATE', `Nobody can ${deed} ${nameOf(row)}: it is deleted`);
 }
 
 /** What changes state with a version: all of a DMN file, and the processes of a file until they are first released. */
 async function unitOf(db: Db, row: DefinitionTable): Promise<DefinitionTable[]> {
   if (row.kind === 'process' && row.state !== 'saved') return [row];
-  return (await findFileMates(db, row)).filter((mate) => mate.state === row.state && mate.deleted_time === null);
+  return (await findFileMates(db, row)).filter(
+    (mate) => mate.state === row.state && mate.deleted_time === null,
+  );
 }
 
 /** What only an override gets past. */
@@ -28,11 +32,16 @@ async function obstaclesTo(db: Db, rows: readonly DefinitionTable[], reports: Re
     if (!report) obstacles.add(`${row.resource_name}: the check itself failed`);
     const findings = JSON.parse(findingsColumns(row, report).findings) as Finding[];
     for (const { code, elementId, message } of findings.filter(isError))
-      obstacles.add(`${row.resource_name}: ${elementId ? `element '${elementId}': ` : ''}${message} (${code})`);
+      obstacles.add(
+        `${row.resource_name}: ${elementId ? `element '${elementId}': ` : ''}${message} (${code})`,
+      );
     for (const bound of await findRows(db, boundKeysOf(row))) {
-      const isUsable = bound.deleted_time === null && (bound.state === 'released' || rows.some(({ key }) => key === bound.key));
+      const isUsable =
+        bound.deleted_time === null &&
+        (bound.state === 'released' || rows.some(({ key }) => key === bound.key));
       const state = bound.deleted_time === null ? bound.state : 'deleted';
-      if (!isUsable) obstacles.add(`${row.resource_name}: it is bound to ${nameOf(bound)}, which is ${state}`);
+      if (!isUsable)
+        obstacles.add(`${row.resource_name}: it is bound to ${nameOf(bound)}, which is ${state}`);
     }
   }
   return [...obstacles];
@@ -54,7 +63,8 @@ export async function release(
   const shown = obstacles.slice(0, OBSTACLES_SHOWN_MAX);
   if (obstacles.length > shown.length) shown.push(`and ${obstacles.length - shown.length} more`);
   if (obstacles.length > 0 && override === undefined) {
-    const advice = 'It is not released, because its check has errors. Correct them, or give an override with a reason';
+    const advice =
+      'It is not released, because its check has errors. Correct them, or give an override with a reason';
     throw new TidemillError('INVALID_STATE', [advice, ...shown].join('\n'));
   }
   const reason = obstacles.length > 0 ? storableText(override ?? '') : null;
@@ -73,15 +83,24 @@ export async function release(
       .where('key', '=', one.key)
       .execute();
     const overridden = reason !== null && { override: reason, errors: shown };
-    await recordAudit(db, principal, 'version.release', String(one.key), { ...nameVersion(one), ...overridden });
+    await recordAudit(db, principal, 'version.release', String(one.key), {
+      ...nameVersion(one),
+      ...overridden,
+    });
   }
   return keys;
 }
 
 /** Gives the keys of the version and of what went with it. One that is recalled already is left as it is. */
-export async function recall(db: Db, principal: Principal, row: DefinitionTable, reason: string | undefined): Promise<number[]> {
+export async function recall(
+  db: Db,
+  principal: Principal,
+  row: DefinitionTable,
+  reason: string | undefined,
+): Promise<number[]> {
   refuseDeleted(row, 'recall');
-  if (row.state === 'saved') throw new TidemillError('INVALID_STATE', `Nobody can recall ${nameOf(row)}: it was never released`);
+  if (row.state === 'saved')
+    throw new TidemillError('INVALID_STATE', `Nobody can recall ${nameOf(row)}: it was never released`);
   const rows = await unitOf(db, row);
   for (const one of row.state === 'released' ? rows : []) {
     await db

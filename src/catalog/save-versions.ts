@@ -52,7 +52,7 @@ function unchangedOf(
     const wanted = [...[...candidate.bound].map(keyOf), ...candidate.pinnedKeys];
     return keys.length === wanted.length && wanted.every((key) => keys.includes(key ?? -1));
   };
-  for (let sizeBefore = -1; sizeBefore !== unchanged.size; ) {
+  for (let sizeBefore = -1; sizeBefore !== unchanged.size;) {
     sizeBefore = unchanged.size;
     for (const candidate of unchanged) if (!holds(candidate)) unchanged.delete(candidate);
   }
@@ -76,7 +76,10 @@ export async function saveVersions(
   // What is saved together is released together, so it cannot be part old and part new.
   if (state === 'saved' && unchanged.size < candidates.length) unchanged.clear();
   const keys = new Map(
-    candidates.map((one, index) => [one, unchanged.has(one) ? previous.get(one)?.key : deploymentKey + 1 + index]),
+    candidates.map((one, index) => [
+      one,
+      unchanged.has(one) ? previous.get(one)?.key : deploymentKey + 1 + index,
+    ]),
   );
   const rows = new Map<Candidate, DefinitionTable>();
   const added: DefinitionTable[] = [];
@@ -91,7 +94,8 @@ export async function saveVersions(
     const highest = await findVersion(db, { ...content, tenant });
     const report = reports.get(candidate.checksum);
     // The same text gets a new version when only what it is bound to has changed, and is not checked again.
-    const checked = !report && before?.checksum === candidate.checksum ? before : findingsColumns(content, report);
+    const checked =
+      !report && before?.checksum === candidate.checksum ? before : findingsColumns(content, report);
     const row: DefinitionTable = {
       ...NEVER_RELEASED,
       ...(state === 'released' && { released_by: username, released_time: now }),

@@ -77,7 +77,8 @@ export class Shelf {
   keep(row: DefinitionTable, content: Content): Deployed {
     const deployed = this.byKey.get(row.key) ?? this.create(row, content);
     this.byKey.set(row.key, deployed);
-    if (row.variant_of === null) this.keysByVersion.set([row.tenant, row.kind, row.id, row.version].join('\0'), row.key);
+    if (row.variant_of === null)
+      this.keysByVersion.set([row.tenant, row.kind, row.id, row.version].join('\0'), row.key);
     if (deployed.kind === 'decision') deployed.requirements.decisions.set(deployed.id, deployed);
     return deployed;
   }
@@ -98,7 +99,13 @@ export class Shelf {
     };
     switch (content.kind) {
       case 'process':
-        return { ...shared, kind: 'process', process: content.process, boundKeys: boundKeysOf(row), variantOf: row.variant_of ?? undefined };
+        return {
+          ...shared,
+          kind: 'process',
+          process: content.process,
+          boundKeys: boundKeysOf(row),
+          variantOf: row.variant_of ?? undefined,
+        };
       case 'requirements':
         return { ...shared, kind: 'requirements', decisions: new Map() };
       case 'form':

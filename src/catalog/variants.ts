@@ -93,7 +93,12 @@ export class Variants {
         source,
       };
       await db.insertInto('definition').values(row).execute();
-      const details = { id: base.id, version: base.version, baseKey: keyText, insert: typeof change === 'string' ? undefined : change };
+      const details = {
+        id: base.id,
+        version: base.version,
+        baseKey: keyText,
+        insert: typeof change === 'string' ? undefined : change,
+      };
       await recordAudit(db, principal, 'version.variant', String(row.key), details);
       return row.key;
     });
@@ -106,7 +111,10 @@ export class Variants {
     const all = await compileResource({ name, content });
     const own = all.find((one) => one.content.id === id);
     if (own?.content.kind !== 'process') {
-      throw new TidemillError('INVALID_ARGUMENT', `The changed model must have the executable process '${id}'`);
+      throw new TidemillError(
+        'INVALID_ARGUMENT',
+        `The changed model must have the executable process '${id}'`,
+      );
     }
     const bound = await findRows(this.store.reads, boundKeysOf(base));
     const problems = own.content.process.deploymentBindings

@@ -6,9 +6,26 @@ import { stampOf } from './draft-rows.js';
 import { VERSION_LIMITS } from './limits.js';
 
 const COLUMNS = [
-  'key', 'kind', 'id', 'name', 'version', 'version_tag', 'resource_name', 'state', 'deleted_time', 'note',
-  'saved_by', 'deploy_time', 'released_by', 'released_time', 'override_reason', 'recalled_by', 'recalled_time',
-  'recall_reason', 'verdict', 'findings',
+  'key',
+  'kind',
+  'id',
+  'name',
+  'version',
+  'version_tag',
+  'resource_name',
+  'state',
+  'deleted_time',
+  'note',
+  'saved_by',
+  'deploy_time',
+  'released_by',
+  'released_time',
+  'override_reason',
+  'recalled_by',
+  'recalled_time',
+  'recall_reason',
+  'verdict',
+  'findings',
 ] as const;
 
 const LATEST_VERSION = sql<number | null>`(select other.version from definition other
@@ -30,10 +47,12 @@ export async function listVersions(
   if ('length' in which) {
     query = query.where('key', 'in', which).orderBy('key');
   } else {
-    const { kind, id, before, limit = VERSION_LIMITS.versionsPerPageDefault } = which;
+    const { kind, id, version, before, limit = VERSION_LIMITS.versionsPerPageDefault } = which;
     if (kind !== undefined) query = query.where('kind', '=', kind);
     if (id !== undefined) query = query.where('id', '=', id);
-    if (before !== undefined) query = query.where('key', '<', Math.max(0, Math.min(Number(before), Number.MAX_SAFE_INTEGER)));
+    if (version !== undefined) query = query.where('version', '=', version);
+    if (before !== undefined)
+      query = query.where('key', '<', Math.max(0, Math.min(Number(before), Number.MAX_SAFE_INTEGER)));
     query = query.orderBy('key', 'desc').limit(limit);
   }
   return (await query.execute()).map((row) => ({
@@ -49,9 +68,13 @@ export async function listVersions(
     note: row.note,
     saved: stampOf(row.saved_by, row.deploy_time),
     released:
-      row.released_by === null ? null : { ...stampOf(row.released_by, row.released_time ?? 0), override: row.override_reason },
+      row.released_by === null
+        ? null
+        : { ...stampOf(row.released_by, row.released_time ?? 0), override: row.override_reason },
     recalled:
-      row.recalled_by === null ? null : { ...stampOf(row.recalled_by, row.recalled_time ?? 0), reason: row.recall_reason },
+      row.recalled_by === null
+        ? null
+        : { ...stampOf(row.recalled_by, row.recalled_time ?? 0), reason: row.recall_reason },
     verdict: row.verdict as Verdict | null,
     findings: JSON.parse(row.findings) as Finding[],
   }));

@@ -38,7 +38,11 @@ interface File {
   content: string;
 }
 
-const fileOf = ({ resource_name: resourceName, source, checksum }: DefinitionTable): CheckedFile => ({ resourceName, source, checksum });
+const fileOf = ({ resource_name: resourceName, source, checksum }: DefinitionTable): CheckedFile => ({
+  resourceName,
+  source,
+  checksum,
+});
 
 async function requireVersion(db: Db, tenant: string, key: string): Promise<DefinitionTable> {
   const row = await requireRow(db, tenant, key);
@@ -69,7 +73,9 @@ export class Versions {
   }
 
   async get(tenant: string, key: string): Promise<ModelVersion> {
-    const [version] = Number.isSafeInteger(Number(key)) ? await listVersions(this.store.reads, tenant, [Number(key)]) : [];
+    const [version] = Number.isSafeInteger(Number(key))
+      ? await listVersions(this.store.reads, tenant, [Number(key)])
+      : [];
     if (!version) throw noSuchVersion(key);
     return version;
   }
@@ -103,7 +109,10 @@ export class Versions {
       const columns = findingsColumns(row, (await check([fileOf(row)])).get(row.checksum));
       await transact(this.store, 'the findings may or may not be kept', async (db) => {
         await db.updateTable('definition').set(columns).where('key', '=', row.key).execute();
-        await recordAudit(db, principal, 'version.check', String(row.key), { ...nameVersion(row), verdict: columns.verdict });
+        await recordAudit(db, principal, 'version.check', String(row.key), {
+          ...nameVersion(row),
+          verdict: columns.verdict,
+        });
       });
     }
     return this.get(principal.tenant, key);
@@ -123,16 +132,21 @@ export class Versions {
     // No override gets past a model that this release of Tidemill cannot compile.
     await this.catalog.load([row.key]);
     const reports = await this.reportsOn(row.kind === 'process' ? [fileOf(row)] : []);
-    return this.catalog.change('the version may or may not be released. It is safe to release it again', async (db) => {
-      const keys = await release(db, principal, await requireVersion(db, tenant, key), reports, override);
-      return listVersions(db, tenant, keys);
-    });
+    return this.catalog.change(
+      'the version may or may not be released. It is safe to release it again',
+      async (db) => {
+        const keys = await release(db, principal, await requireVersion(db, tenant, key), reports, override);
+        return listVersions(db, tenant, keys);
+      },
+    );
   }
 
   recall(principal: Principal, { key, reason }: InputOf<'recallVersion'>): Promise<ModelVersion[]> {
     const { tenant } = principal;
-    return this.catalog.change('the version may or may not be recalled. It is safe to recall it again', async (db) =>
-      listVersions(db, tenant, await recall(db, principal, await requireVersion(db, tenant, key), reason)),
+    return this.catalog.change(
+      'the version may or may not be recalled. It is safe to recall it again',
+      async (db) =>
+        listVersions(db, tenant, await recall(db, principal, await requireVersion(db, tenant, key), reason)),
     );
   }
 
@@ -159,7 +173,12 @@ export class Versions {
       await bindDraft(db, tenant, candidates, bases);
       const rivals = await findRivals(db, tenant, candidates, bases);
       if (rivals[0] && !supersede) throw supersededError(rivals[0]);
-      const saving = { key: await this.catalog.issueKeys(db, 1 + candidates.length), state: 'saved', reports, note } as const;
+      const saving = {
+        key: await this.catalog.issueKeys(db, 1 + candidates.length),
+        state: 'saved',
+        reports,
+        note,
+      } as const;
       const { rows, added } = await saveVersions(db, principal, candidates, saving);
       const superseded = rivals.length > 0 ? rivals.map(nameVersion) : undefined;
       for (const row of added) {

@@ -71,6 +71,7 @@ export interface ModelVersion {
 export interface VersionQuery {
   kind?: ModelKind | undefined;
   id?: string | undefined;
+  version?: number | undefined;
   /** For the next page, the last key of this one. */
   before?: string | undefined;
   limit?: number | undefined;

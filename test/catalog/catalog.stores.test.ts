@@ -16,9 +16,8 @@ beforeAll(async () => {
 afterEach(() => vi.restoreAllMocks());
 afterAll(() => store.close());
 
-const by = (tenant) => ({ tenant, username: 'test' });
 const deployOne = async (file, tenant = 't') =>
-  (await catalog.deploy(by(tenant), [file])).deployments[0].processDefinition;
+  (await catalog.deploy(tenant, [file])).deployments[0].processDefinition;
 
 test('only content that differs from the latest version makes a new one', async () => {
   const versions = [];
@@ -49,7 +48,7 @@ test('the latest versions are compiled at opening, and older ones on demand', as
 
 test('a file may hold several processes, and have any case in its ending', async () => {
   const content = definitions(['x', 'y'].map((id) => processTag(id, chain(start(`${id}1`), end(`${id}2`)))));
-  const { deployments } = await catalog.deploy(by('t'), [{ name: 'BOTH.XML', content }]);
+  const { deployments } = await catalog.deploy('t', [{ name: 'BOTH.XML', content }]);
   const reopened = await Catalog.open(store);
   const keys = deployments.map(({ processDefinition }) => Number(processDefinition.processDefinitionKey));
   expect(keys.map((key) => reopened.get(key).process.id)).toEqual(['x', 'y']);
@@ -58,7 +57,7 @@ test('a file may hold several processes, and have any case in its ending', async
 test('a deployment is refused whole, with the problems of every file', async () => {
   const files = [tasks('good'), { name: 'empty.bpmn', content: '' }, { name: 'notes.txt', content: 'x' }];
   const { message } = await catalog
-    .deploy(by('t'), [...files, { ...tasks('good'), name: 'again.bpmn' }])
+    .deploy('t', [...files, { ...tasks('good'), name: 'again.bpmn' }])
     .catch((error) => error);
   expect(message.split('\n')).toEqual([
     'empty.bpmn: the file is empty',
@@ -66,7 +65,7 @@ test('a deployment is refused whole, with the problems of every file', async () 
     "again.bpmn: the process 'good' is also in good.bpmn",
   ]);
   expect((await Catalog.open(store)).latest('t', 'good')).toBeUndefined();
-  await expect(catalog.deploy(by('t'), [])).rejects.toThrow('needs 1 to 100 files');
+  await expect(catalog.deploy('t', [])).rejects.toThrow('needs 1 to 100 files');
 });
 
 test('deployments at once get a version each, even when the clock goes back', async () => {
@@ -79,7 +78,7 @@ test('deployments at once get a version each, even when the clock goes back', as
 test('a key that a restore lost is not issued again', async () => {
   const lost = Number((await deployOne(tasks('lost'))).processDefinitionKey);
   await store.transaction((db) => db.deleteFrom('definition').where('key', '=', lost).execute());
-  const { deployments } = await (await Catalog.open(store)).deploy(by('t'), [tasks('next')]);
+  const { deployments } = await (await Catalog.open(store)).deploy('t', [tasks('next')]);
   expect(Number(deployments[0].processDefinition.processDefinitionKey)).toBeGreaterThan(lost);
 });
 
@@ -93,7 +92,7 @@ test('a commit whose answer is lost is found once the store is back', async () =
 });
 
 test('a stored model that no longer compiles does not keep the others from running', async () => {
-  await catalog.deploy(by('t'), [tasks('spoilt'), tasks('sound')]);
+  await catalog.deploy('t', [tasks('spoilt'), tasks('sound')]);
   await store.transaction((db) =>
     db.updateTable('definition').set({ source: '<' }).where('id', '=', 'spoilt').execute(),
   );
@@ -113,7 +112,7 @@ test('a process gets a new version when what it is bound to changes, and its old
     .build();
   const catalog = await Catalog.open(store);
   const versionsWith = async (type) =>
-    (await catalog.deploy(by('t'), [caller, tasks('callee', type), tasks('bystander', 'a')])).deployments.map(
+    (await catalog.deploy('t', [caller, tasks('callee', type), tasks('bystander', 'a')])).deployments.map(
       ({ processDefinition }) => processDefinition.processDefinitionVersion,
     );
   expect([await versionsWith('a'), await versionsWith('a'), await versionsWith('b')]).toEqual([
@@ -132,7 +131,7 @@ test.each([
   ['{"id":', 'Not valid JSON'],
   ['{"components":[]}', 'a form must be a JSON object with an "id"'],
 ])('the form %j is refused', async (content, reason) => {
-  await expect((await Catalog.open(store)).deploy(by('t'), [{ name: 'x.form', content }])).rejects.toThrow(
+  await expect((await Catalog.open(store)).deploy('t', [{ name: 'x.form', content }])).rejects.toThrow(
     `x.form: ${reason}`,
   );
 });

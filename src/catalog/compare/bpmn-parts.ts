@@ -19,12 +19,14 @@ export async function bpmnParts(file: string, source: string): Promise<Parts> {
     },
   });
   for (const lane of lanes) {
-    for (const { id = '' } of children(lane, 'flowNodeRef')) parts.get(id)?.properties.set('lane', lane.id ?? '');
+    for (const { id = '' } of children(lane, 'flowNodeRef'))
+      parts.get(id)?.properties.set('lane', lane.id ?? '');
   }
   for (const flow of flows) {
     // The first condition that holds wins.
     const gateway = parts.get(child(flow, 'sourceRef')?.id ?? '');
-    if (gateway?.type === 'exclusiveGateway' && flow.conditionExpression) addToOrder(gateway, 'order of conditions', flow.id ?? '');
+    if (gateway?.type === 'exclusiveGateway' && flow.conditionExpression)
+      addToOrder(gateway, 'order of conditions', flow.id ?? '');
   }
   for (const diagram of children(root, 'diagrams')) {
     for (const drawn of children(child(diagram, 'plane'), 'planeElement')) {

@@ -1,5 +1,10 @@
 // What differs between two files, by id. Prefixes, white space and the order of elements do not count.
-import { type ModelComparison, type ModelPart, type PropertyChange, TidemillError } from '../../protocol/index.js';
+import {
+  type ModelComparison,
+  type ModelPart,
+  type PropertyChange,
+  TidemillError,
+} from '../../protocol/index.js';
 import { typeOfFile } from '../drafts.js';
 import { bpmnParts } from './bpmn-parts.js';
 import { dmnParts } from './dmn-parts.js';
@@ -23,7 +28,8 @@ function changesOf(old: Part, part: Part, before: Parts, after: Parts): Property
   };
   note('type', old.type, part.type);
   // When a process only gets another id, its elements have not gone anywhere.
-  if (after.has(old.parentId ?? '') || before.has(part.parentId ?? '')) note('parent', old.parentId, part.parentId);
+  if (after.has(old.parentId ?? '') || before.has(part.parentId ?? ''))
+    note('parent', old.parentId, part.parentId);
   for (const name of new Set([...old.properties.keys(), ...part.properties.keys()]))
     note(name, old.properties.get(name), part.properties.get(name));
   for (const [name, ids] of part.orders) {
@@ -41,7 +47,10 @@ function changesOf(old: Part, part: Part, before: Parts, after: Parts): Property
 export async function compareFiles(from: File, to: File): Promise<ModelComparison> {
   const [type, otherType] = [typeOfFile(from.name, from.content), typeOfFile(to.name, to.content)];
   if (type !== otherType) {
-    throw new TidemillError('INVALID_ARGUMENT', `${from.name} and ${to.name} cannot be compared: they are different types of file`);
+    throw new TidemillError(
+      'INVALID_ARGUMENT',
+      `${from.name} and ${to.name} cannot be compared: they are different types of file`,
+    );
   }
   const before = await READERS[type](from.name, from.content);
   const after = await READERS[type](to.name, to.content);

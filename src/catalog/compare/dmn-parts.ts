@@ -3,9 +3,17 @@ import { addToOrder, type Parts } from './part.js';
 import { cutIntoParts, isA, setLayout } from './xml-parts.js';
 
 const TABLE_PARTS = new Set(['rule', 'input', 'output']);
-const PART_TYPES = ['DRGElement', 'ItemDefinition', 'Artifact', 'DecisionRule', 'InputClause', 'OutputClause'];
+const PART_TYPES = [
+  'DRGElement',
+  'ItemDefinition',
+  'Artifact',
+  'DecisionRule',
+  'InputClause',
+  'OutputClause',
+];
 
-const named = (nodes: readonly XmlNode[], name: string): XmlNode[] => nodes.filter(({ $type }) => $type.endsWith(`:${name}`));
+const named = (nodes: readonly XmlNode[], name: string): XmlNode[] =>
+  nodes.filter(({ $type }) => $type.endsWith(`:${name}`));
 
 export async function dmnParts(file: string, source: string): Promise<Parts> {
   const { root } = await (await import('../../dmn/public.js')).parseDmn(file, source);
@@ -20,7 +28,11 @@ export async function dmnParts(file: string, source: string): Promise<Parts> {
   // The parser leaves the diagram as plain elements.
   const inside = (node: XmlNode): XmlNode[] => children(node, '$children');
   for (const drawn of named(children(root, 'foreign'), 'DMNDI').flatMap(inside).flatMap(inside)) {
-    setLayout(parts.get(String(drawn.dmnElementRef)), named(inside(drawn), 'Bounds')[0], named(inside(drawn), 'waypoint'));
+    setLayout(
+      parts.get(String(drawn.dmnElementRef)),
+      named(inside(drawn), 'Bounds')[0],
+      named(inside(drawn), 'waypoint'),
+    );
   }
   return parts;
 }

@@ -11,7 +11,13 @@ export interface Part extends ModelPart {
 
 export type Parts = Map<string, Part>;
 
-export function addPart(parts: Parts, id: string, type: string, name: unknown, parent: Part | undefined): Part {
+export function addPart(
+  parts: Parts,
+  id: string,
+  type: string,
+  name: unknown,
+  parent: Part | undefined,
+): Part {
   let free = id;
   // A form may use an id twice. The size is new each time, so this ends at once.
   while (parts.has(free)) free += `#${parts.size}`;

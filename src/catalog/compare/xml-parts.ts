@@ -26,11 +26,14 @@ const MEMBER_KEYS = ['target', 'key', 'name'];
 
 export function tagOf({ $type }: XmlNode): string {
   if ($type === 'dmn:DecisionRule') return 'rule';
-  const tag = $type.replace(/^dmn:(In|Out)putClause$/, 'dmn:$1put').replace(/(?<=:)./, (first) => first.toLowerCase());
+  const tag = $type
+    .replace(/^dmn:(In|Out)putClause$/, 'dmn:$1put')
+    .replace(/(?<=:)./, (first) => first.toLowerCase());
   return tag.replace(/^(bpmn|dmn):/, '');
 }
 
-export const isA = (node: XmlNode, type: string): boolean => (node.$instanceOf as (type: string) => boolean).call(node, type);
+export const isA = (node: XmlNode, type: string): boolean =>
+  (node.$instanceOf as (type: string) => boolean).call(node, type);
 
 const join = (path: string, name: string): string => (path && name ? `${path}.${name}` : path || name);
 
@@ -84,11 +87,18 @@ class Cutter {
     if (nodes.length > 0) part.properties.set(path, nodes.map(({ id }) => id).join(', '));
     // A message is not drawn, so a change to it must show on the events that use it.
     for (const node of nodes) {
-      if (/^bpmn:(Message|Signal|Error|Escalation)$/.test(node.$type)) this.readMembers(part, node, path, depth + 1);
+      if (/^bpmn:(Message|Signal|Error|Escalation)$/.test(node.$type))
+        this.readMembers(part, node, path, depth + 1);
     }
   }
 
-  private readChildren(part: Part, nodes: readonly XmlNode[], path: string, name: string, depth: number): void {
+  private readChildren(
+    part: Part,
+    nodes: readonly XmlNode[],
+    path: string,
+    name: string,
+    depth: number,
+  ): void {
     const counts = new Map<string, number>();
     for (const node of nodes) {
       if (typeof node !== 'object') {
@@ -101,7 +111,9 @@ class Cutter {
         this.readMembers(part, node, path, depth + 1);
       } else {
         const isTagged = name === 'values' || name === '$children' || this.dialect.byTag.has(name);
-        const key = MEMBER_KEYS.map((attribute) => node[attribute]).find((value) => typeof value === 'string');
+        const key = MEMBER_KEYS.map((attribute) => node[attribute]).find(
+          (value) => typeof value === 'string',
+        );
         const label = (isTagged ? tagOf(node) : name) + (key === undefined ? '' : `[${key}]`);
         const count = (counts.get(label) ?? 0) + 1;
         counts.set(label, count);
@@ -121,9 +133,21 @@ export function cutIntoParts(file: string, tops: readonly XmlNode[], dialect: Di
   return cutter.parts;
 }
 
-export function setLayout(part: Part | undefined, bounds: XmlNode | undefined, waypoints: readonly XmlNode[]): void {
+export function setLayout(
+  part: Part | undefined,
+  bounds: XmlNode | undefined,
+  waypoints: readonly XmlNode[],
+): void {
   if (!part) return;
-  const pointOf = (node: XmlNode): { x: number; y: number } => ({ x: Number(node.x) || 0, y: Number(node.y) || 0 });
-  if (bounds) part.bounds = { ...pointOf(bounds), width: Number(bounds.width) || 0, height: Number(bounds.height) || 0 };
+  const pointOf = (node: XmlNode): { x: number; y: number } => ({
+    x: Number(node.x) || 0,
+    y: Number(node.y) || 0,
+  });
+  if (bounds)
+    part.bounds = {
+      ...pointOf(bounds),
+      width: Number(bounds.width) || 0,
+      height: Number(bounds.height) || 0,
+    };
   if (waypoints.length > 0) part.waypoints = waypoints.map(pointOf);
 }

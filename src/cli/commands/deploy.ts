@@ -1,14 +1,15 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { LIMITS, type Resource, stringifyJson } from '../../protocol/index.js';
+import { LIMITS, messageOf, type Resource, stringifyJson } from '../../protocol/index.js';
 import { type ConnectionFlags, connectTo, targetOf } from '../connection.js';
 import { type ExitStatus, fileProblem, UsageError } from '../failure.js';
+import { findingLines } from './version-text.js';
 
 export interface DeployFlags extends ConnectionFlags {
   json?: boolean;
 }
 
-async function readResource(path: string): Promise<Resource> {
+export async function readResource(path: string): Promise<Resource> {
   try {
     if ((await stat(path)).size > LIMITS.modelBytesMax) {
       throw new Error(`a model may have at most ${LIMITS.modelBytesMax} bytes`);
@@ -29,10 +30,16 @@ export async function deploy(paths: readonly string[], flags: DeployFlags): Prom
       return 0;
     }
     for (const { processDefinition: process, decisionDefinition: decision, form } of deployment.deployments) {
-      if (process)
+      if (process) {
         console.log(
           `Deployed ${process.processDefinitionId} version ${process.processDefinitionVersion} from ${process.resourceName}`,
         );
+        // It is deployed whatever becomes of this, and the status must say so.
+        const lines = await mill
+          .getVersion(process.processDefinitionKey)
+          .then(findingLines, (error: unknown) => [`  Its findings cannot be read: ${messageOf(error)}`]);
+        for (const line of lines) console.log(line);
+      }
       if (decision)
         console.log(`Deployed the decision ${decision.decisionDefinitionId} version ${decision.version}`);
       if (form)

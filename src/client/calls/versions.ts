@@ -53,7 +53,10 @@ function referenceOf(model: string | ModelReference): ModelReference {
   return 'draftKey' in model ? { draftKey: model.draftKey } : { versionKey: model.versionKey };
 }
 
-const at = ({ draftKey, revision }: DraftRevision): { key: string; revision: number } => ({ key: draftKey, revision });
+const at = ({ draftKey, revision }: DraftRevision): { key: string; revision: number } => ({
+  key: draftKey,
+  revision,
+});
 
 export function versionCalls(call: Caller): VersionCalls {
   const command = commander(call);
@@ -61,7 +64,8 @@ export function versionCalls(call: Caller): VersionCalls {
     getDrafts: () => call('getDrafts', {}),
     async createDraft(source) {
       // A built process has further members.
-      const { name, content, versionKey }: DraftSource = typeof source === 'string' ? await readResource(source) : source;
+      const { name, content, versionKey }: DraftSource =
+        typeof source === 'string' ? await readResource(source) : source;
       return call('createDraft', { name, content, versionKey });
     },
     getDraft: (key) => call('getDraft', { key }),
@@ -79,6 +83,7 @@ export function versionCalls(call: Caller): VersionCalls {
     checkVersion: (key) => call('checkVersion', { key }),
     releaseVersion: (key, options) => call('releaseVersion', { ...options, key }),
     recallVersion: (key, options) => call('recallVersion', { ...options, key }),
-    compareModels: async (from, to) => call('compareModels', { from: referenceOf(from), to: referenceOf(to) }),
+    compareModels: async (from, to) =>
+      call('compareModels', { from: referenceOf(from), to: referenceOf(to) }),
   };
 }

@@ -37,9 +37,8 @@ export const DEFINITION_OPERATIONS: OperationTable<
 > = {
   deploy: operation(
     z.strictObject({ resources: z.array(z.object({ name: NAME, content: CONTENT })) }),
-    async (services, principal, { resources }) => {
-      const { tenant, username } = principal;
-      const deployment = await servingCatalog(services).deploy(principal, resources);
+    async (services, { tenant, username }, { resources }) => {
+      const deployment = await servingCatalog(services).deploy(tenant, resources, username);
       // The timer start events that it has set are part of the answer.
       await services.ownership.runtime.committed();
       const files = resources.map(({ name }) => name);

@@ -7,18 +7,35 @@ import { operation, type OperationTable, type Services } from './operation.js';
 
 /** A query string gives text, and only digits are taken for a number. */
 const countUpTo = (max: number): z.ZodType<number> =>
-  z.union([z.int().min(1).max(max), z.string().regex(/^\d{1,10}$/, 'expected a whole number').transform(Number).pipe(z.int().min(1).max(max))]);
+  z.union([
+    z.int().min(1).max(max),
+    z
+      .string()
+      .regex(/^\d{1,10}$/, 'expected a whole number')
+      .transform(Number)
+      .pipe(z.int().min(1).max(max)),
+  ]);
 
 const TEXT = z.string().max(LIMITS.reasonLengthMax).optional();
 const FILE = { name: NAME.optional(), content: CONTENT.meta({ type: 'string' }).optional() };
 const AT_REVISION = BY_KEY.extend({ revision: countUpTo(2 ** 31) });
 const BREAKING = BY_KEY.extend({ force: z.boolean().optional(), reason: TEXT });
 const SAVING = AT_REVISION.extend({ note: TEXT, supersede: z.boolean().optional() });
-const OVERRIDE = { override: z.string('expected a reason').trim().min(1, 'expected a reason').max(LIMITS.reasonLengthMax).optional() };
+const OVERRIDE = {
+  override: z
+    .string('expected a reason')
+    .trim()
+    .min(1, 'expected a reason')
+    .max(LIMITS.reasonLengthMax)
+    .optional(),
+};
 const REFERENCE = z.union([z.strictObject({ versionKey: KEY }), z.strictObject({ draftKey: KEY })]);
 
 /** For what changes which versions are in force. */
-async function inForce(services: Services, change: (versions: Versions) => Promise<ModelVersion[]>): Promise<ModelVersion[]> {
+async function inForce(
+  services: Services,
+  change: (versions: Versions) => Promise<ModelVersion[]>,
+): Promise<ModelVersion[]> {
   servingCatalog(services);
   const versions = await change(services.versions);
   // The timer start events that it has set are part of the answer.
@@ -36,7 +53,10 @@ export const VERSION_OPERATIONS: OperationTable<keyof VersionOperations> = {
   ),
   getDraft: operation(BY_KEY, ({ versions }, { tenant }, { key }) => versions.drafts.get(tenant, key)),
   saveDraft: operation(
-    AT_REVISION.extend(FILE).refine(({ name, content }) => (name ?? content) !== undefined, 'give content or a name'),
+    AT_REVISION.extend(FILE).refine(
+      ({ name, content }) => (name ?? content) !== undefined,
+      'give content or a name',
+    ),
     ({ versions }, principal, input) => versions.drafts.save(principal, input),
   ),
   deleteDraft: operation(AT_REVISION, async ({ versions }, principal, input) => {
@@ -52,7 +72,9 @@ export const VERSION_OPERATIONS: OperationTable<keyof VersionOperations> = {
     return null;
   }),
   checkDraft: operation(BY_KEY, ({ versions }, { tenant }, { key }) => versions.checkDraft(tenant, key)),
-  saveVersion: operation(SAVING, (services, principal, input) => inForce(services, (versions) => versions.saveDraft(principal, input))),
+  saveVersion: operation(SAVING, (services, principal, input) =>
+    inForce(services, (versions) => versions.saveDraft(principal, input)),
+  ),
   releaseDraft: operation(SAVING.extend(OVERRIDE), (services, principal, input) =>
     inForce(services, (versions) => versions.releaseDraft(principal, input)),
   ),
@@ -61,21 +83,27 @@ export const VERSION_OPERATIONS: OperationTable<keyof VersionOperations> = {
     z.strictObject({
       kind: z.enum(['process', 'requirements', 'decision', 'form']).optional(),
       id: NAME.optional(),
+      version: countUpTo(2 ** 31).optional(),
       before: KEY.optional(),
       limit: countUpTo(VERSION_LIMITS.versionsPerPageMax).optional(),
     }),
     ({ versions }, { tenant }, query) => versions.list(tenant, query),
   ),
   getVersion: operation(BY_KEY, ({ versions }, { tenant }, { key }) => versions.get(tenant, key)),
-  getVersionFile: operation(BY_KEY, ({ versions }, { tenant }, { key }) => versions.file(tenant, { versionKey: key })),
-  checkVersion: operation(BY_KEY, ({ versions }, principal, { key }) => versions.checkVersion(principal, key)),
+  getVersionFile: operation(BY_KEY, ({ versions }, { tenant }, { key }) =>
+    versions.file(tenant, { versionKey: key }),
+  ),
+  checkVersion: operation(BY_KEY, ({ versions }, principal, { key }) =>
+    versions.checkVersion(principal, key),
+  ),
   releaseVersion: operation(BY_KEY.extend(OVERRIDE), (services, principal, input) =>
     inForce(services, (versions) => versions.release(principal, input)),
   ),
   recallVersion: operation(BY_KEY.extend({ reason: TEXT }), (services, principal, input) =>
     inForce(services, (versions) => versions.recall(principal, input)),
   ),
-  compareModels: operation(z.strictObject({ from: REFERENCE, to: REFERENCE }), ({ versions }, { tenant }, { from, to }) =>
-    versions.compare(tenant, from, to),
+  compareModels: operation(
+    z.strictObject({ from: REFERENCE, to: REFERENCE }),
+    ({ versions }, { tenant }, { from, to }) => versions.compare(tenant, from, to),
   ),
 };

@@ -35,8 +35,14 @@ export async function createCatalogTables(schema: SchemaEditor): Promise<void> {
     },
     { key: ['key'] },
   );
-  await schema.createIndex('definition', 'version', ['tenant', 'kind', 'id', 'version'], { unique: true, where: 'variant_of is null' });
-  await schema.createIndex('definition', 'variant', ['variant_of', 'checksum'], { unique: true, where: 'variant_of is not null' });
+  await schema.createIndex('definition', 'version', ['tenant', 'kind', 'id', 'version'], {
+    unique: true,
+    where: 'variant_of is null',
+  });
+  await schema.createIndex('definition', 'variant', ['variant_of', 'checksum'], {
+    unique: true,
+    where: 'variant_of is not null',
+  });
   await schema.createIndex('definition', 'parent', ['parent_key'], { where: 'parent_key is not null' });
 
   await schema.createTable(

@@ -1,5 +1,5 @@
 // Whatever a script starts or creates is registered here, so that it also goes on a failure or a signal.
-import { mkdtempSync } from 'node:fs';
+import { chmodSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -32,6 +32,8 @@ export function isEnding() {
 
 export function temporaryFolder() {
   const path = mkdtempSync(join(tmpdir(), 'tidemill-bench-'));
+  // Under root, PostgreSQL runs as another user, and may have its folder inside this one.
+  chmodSync(path, 0o711);
   return { path, remove: defer(() => rm(path, { recursive: true, force: true, maxRetries: 3 })) };
 }
 

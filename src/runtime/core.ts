@@ -184,6 +184,7 @@ export class Core {
       else counters.instancesTerminated++;
       this.alarms.clear(resident);
       this.endings.notify(instance);
+      resident.shed();
     }
   }
 

@@ -195,6 +195,7 @@ export class Residence {
     resident.instance = rebuilt.instance;
     resident.changed = rebuilt.changed;
     resident.status = 'ready';
+    resident.isShed = false;
     this.add(resident);
     this.serve(id, (use) => this.use(id, use));
   }

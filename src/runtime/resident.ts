@@ -28,6 +28,9 @@ export class Resident {
   /** `broken`: a command threw halfway, and the state is being rebuilt. */
   status: 'ready' | 'broken' | 'evicted' = 'ready';
 
+  /** It has ended, and only its history still has its variables. */
+  isShed = false;
+
   constructor(
     readonly partition: Partition,
     public instance: Instance,
@@ -41,6 +44,18 @@ export class Resident {
     const { records } = this;
     if (records.length === 0) this.partition.unwritten.push(this);
     if (records.at(-1) !== offset) records.push(offset);
+  }
+
+  /**
+   * An instance that has ended stays until its checkpoint, and the heap grows to four times what is alive.
+   * Not one that ended in its first commit, whose caller has yet to ask for the result, nor one with variables to index.
+   */
+  shed(): void {
+    const { root, items } = this.instance;
+    if (this.records.length < 2 || root.element.declarations) return;
+    this.isShed = true;
+    root.variables = undefined;
+    items.clear();
   }
 
   /** A copy of the history that follows the stored chunks. */

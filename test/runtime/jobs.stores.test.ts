@@ -42,8 +42,11 @@ describe.each([
   });
 
   test('a worker never holds more than its concurrency, and gets a stored backlog oldest first', async () => {
-    const { mill } = await open();
+    const { mill, ownership } = await open();
     for (let index = 0; index < 12; index++) await mill.start('p', { index });
+    // A job that is still in memory may overtake those that must be loaded.
+    if (settings === FORGETFUL)
+      await eventually(() => expect(ownership.runtime.gauges().residentInstances).toBe(0));
     const { arrived, next } = manualWorker(mill, 'a', { concurrency: 3 });
     const seen = [];
     for (let left = 12; left > 0; left--) {

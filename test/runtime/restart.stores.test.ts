@@ -7,11 +7,13 @@ import { openNodeOn } from '../../src/server/index.js';
 import { openMemoryStore, openStore } from '../../src/store/index.js';
 import { act, seeded } from '../support/driver.js';
 import { randomModels } from '../support/random-model.js';
+import { repairByChance } from '../support/random-repairs.js';
 import { freshStore, storeKind } from '../support/stores.js';
 
 const SEEDS = Number(process.env.SEEDS ?? 40);
 const SEEDS_ON_DISK = 6;
 const COMMANDS_MAX = 40;
+const WAITS_FOR_OTHERS = ['join', 'lock', 'parked', 'rollback'];
 /** A boundary event may take a token away from a join, and a called process may throw to nobody. */
 const MODELS_OWN_FAULT = /no token is left to come|the error 'E'/;
 
@@ -66,8 +68,8 @@ function withoutKeys(value) {
   const keys = new Map();
   return JSON.parse(
     stringifyJson(value).replace(
-      /"\d{16,}"/g,
-      (key) => keys.get(key) ?? keys.set(key, `"key ${keys.size}"`).get(key),
+      /"?\d{15,}"?/g,
+      (key) => keys.get(key) ?? keys.set(key, key.replace(/\d+/, `${keys.size}`)).get(key),
     ),
   );
 }
@@ -78,7 +80,13 @@ async function play(store, seed, restarts) {
   const chance = seeded(seed);
   let node = await openOn(store, time, errors);
   onTestFinished(() => node.stop(false));
-  await node.mill.deploy(randomModels(chance));
+  // Every second seed has locks and repairs.
+  const repairs = seed % 2 === 0;
+  const targets = [];
+  for (const padding of repairs ? [2, 0] : [0]) {
+    const { deployments } = await node.mill.deploy(randomModels(seeded(seed), { padding, locks: repairs }));
+    targets.push(deployments[0].processDefinition.processDefinitionKey);
+  }
   const { key } = await node.mill.start('main', { n: 0, key: 'k' });
   const trace = [];
   for (let command = 0; ; command++) {
@@ -90,7 +98,7 @@ async function play(store, seed, restarts) {
     }
     const waits = await node.mill.getWaits(key);
     trace.push(waits);
-    const open = waits.filter(({ kind }) => kind !== 'join');
+    const open = waits.filter(({ kind }) => !WAITS_FOR_OTHERS.includes(kind));
     expect(open.length > 0).toBe(state.instance.state === 'ACTIVE');
     expect(
       waits
@@ -101,6 +109,10 @@ async function play(store, seed, restarts) {
     if (open.length === 0 || command > COMMANDS_MAX + 20) break;
     const wait = chance.pick(open);
     if (command === COMMANDS_MAX) await node.mill.cancel(key);
+    else if (repairs && chance.random() < 0.35)
+      trace.push(await repairByChance(node.mill, key, targets, chance));
+    else if (wait.kind === 'suspension')
+      await (wait.name === 'pause' ? node.mill.unpause('process', 'main') : node.mill.resume(key));
     else if (wait.kind === 'job' && chance.random() < 0.2) await node.mill.failJob(wait.key, { retries: 1 });
     else await act({ mill: node.mill, advanceTo: (date) => (time.now = Date.parse(date)) }, wait, chance);
   }

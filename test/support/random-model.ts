@@ -1,7 +1,7 @@
 // Random nested models of nearly every element that the engine runs.
 import { defineProcess } from '../../src/builder/index.js';
 
-export function randomModels({ random, pick }, { depth = 3, prefix = '' } = {}) {
+export function randomModels({ random, pick }, { padding = 0, depth = 3, prefix = '', locks = false } = {}) {
   let count = 0;
   const id = (kind) => `${kind}${++count}`;
   const chance = (odds) => random() < odds;
@@ -33,6 +33,7 @@ export function randomModels({ random, pick }, { depth = 3, prefix = '' } = {}) 
     ...repeats(),
     ...(chance(0.2) && { inputs: { local: '=n + 0.5' }, outputs: { n: '=n + 1' } }),
     ...(chance(0.15) && { listeners: [{ on: pick(['start', 'end']), ...job() }] }),
+    ...(locks && chance(0.3) && { locks: [{ name: 'lock', key: '=key' }] }),
   });
   const called = [];
 
@@ -128,8 +129,15 @@ export function randomModels({ random, pick }, { depth = 3, prefix = '' } = {}) 
     return path;
   }
 
-  const main = body(defineProcess(`${prefix}main`), depth, [{}]).eventSubProcess('rescue', (sub) =>
-    sub.start({ error: true }).end(),
-  );
+  const process = defineProcess(`${prefix}main`);
+  // The same process with other indexes, to migrate to.
+  const padded = {
+    start: () =>
+      Array.from({ length: padding }).reduce(
+        (path, _, index) => path.task(`padding${index}`),
+        process.start(),
+      ),
+  };
+  const main = body(padded, depth, [{}]).eventSubProcess('rescue', (sub) => sub.start({ error: true }).end());
   return [main.build(), ...called];
 }

@@ -37,7 +37,10 @@ export type Mappings = Record<string, Source>;
 type Scalar =
   'integer' | 'real' | 'boolean' | 'string' | 'binary' | 'date' | 'time' | 'dateTime' | 'duration';
 export type VariableType = Scalar | `${Scalar}[]` | `${Scalar}[][]${string}`;
-export type Declarations = Record<string, VariableType | { type: VariableType; initial?: Source }>;
+export type Declarations = Record<
+  string,
+  VariableType | { type: VariableType; initial?: Source; searchable?: boolean }
+>;
 
 export interface ProcessOptions extends ElementOptions {
   versionTag?: string;
@@ -48,6 +51,8 @@ export interface ScopeOptions<On = ExecutionEvent> extends ElementOptions<On> {
   inputs?: Mappings;
   outputs?: Mappings;
   variables?: Declarations;
+  /** Makes it an atomic section. A key may be an expression. */
+  locks?: readonly { name: string; key?: string }[];
 }
 
 /** Gathers `element` from each iteration or activation into the list `collection`. */

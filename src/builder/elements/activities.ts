@@ -45,6 +45,10 @@ export function writeScope(node: Node, options: Option.ScopeOptions<AnyEvent>): 
   writeElement(node, options);
   writeMappings(node, options.inputs, options.outputs);
   writeVariables(node, options.variables);
+  const locks = options.locks?.map(({ name, key }) =>
+    tag('tidemill:lock', { name: node.need('locks.name', name), key }),
+  );
+  node.extensions.push(optionalTag('tidemill:locks', {}, locks ?? []));
 }
 
 export function writeActivity(node: Node, options: AnyActivityOptions): void {

@@ -65,12 +65,13 @@ export function writeMappings(node: Node, inputs?: Option.Mappings, outputs?: Op
 
 export function writeVariables(node: Node, variables: Option.Declarations = {}): void {
   const declarations = Object.entries(variables).map(([name, declared]) => {
-    const { type, initial } =
-      typeof declared === 'string' ? { type: declared, initial: undefined } : declared;
+    const { type, initial, searchable } =
+      typeof declared === 'string' ? { type: declared, initial: undefined, searchable: undefined } : declared;
     return tag('tidemill:variable', {
       name,
       type: node.need(`variables.${name}.type`, type),
       initial: initial === undefined ? undefined : sourceOf(initial),
+      searchable,
     });
   });
   node.extensions.push(optionalTag('tidemill:variables', {}, declarations));

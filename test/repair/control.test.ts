@@ -232,7 +232,7 @@ describe('rolling back', () => {
     await instance.expectWaitingAt('b');
     expect(undos).toEqual([
       ['undo-c', { n: 3, b: 'B', c: 'C' }],
-      ['undo-b', { n: 2, b: 'B' }],
+      ['undo-b', { n: 2, b: 'B', c: 'C' }],
     ]);
     expect(await instance.variables()).toEqual({ n: 1 });
 

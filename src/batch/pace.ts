@@ -1,0 +1,92 @@
+// How much of the node batches may take. Live traffic goes first, and a batch never stops for good.
+import type { Ownership } from '../runtime/index.js';
+
+/** Pausing, cancelling and other tenants wait for at most one step. */
+export const STEP_MS = 250;
+export const STEP_SIZE_MIN = 50;
+const STEP_SIZE_MAX = 5000;
+/** Two loads of instances, so that one is read while the other is repaired and committed. */
+const IN_FLIGHT_IDLE = 1000;
+/** What is in flight runs in one turn of the event loop, and a live command may have to wait for that. */
+const IN_FLIGHT_LIVE = 50;
+/** Each instance journals the repair, which may carry megabytes. */
+const IN_FLIGHT_BYTES_MAX = 8 * 1024 * 1024;
+
+/** Long enough to see what the event loop does without the batch. */
+const REST_MS_MIN = 5;
+const REST_MS_MAX = 2500;
+const CROWDED_REST_MS = 1000;
+/** The checkpoints that follow a batch's own steps can keep the loop this busy. */
+const OWN_LOAD = 0.5;
+/** On a saturated node, a batch has a tenth of the time. */
+const REST_RATIO_MAX = 9;
+const LOAD_SMOOTHING = 0.3;
+/** Traffic counts as live for this long after it was seen. */
+const LIVE_MS = 1000;
+const LEASING_MS = 5000;
+
+export function nextStepSize(size: number, tookMs: number): number {
+  const fitting = Math.round(size * Math.min(4, STEP_MS / tookMs));
+  return Math.max(STEP_SIZE_MIN, Math.min(fitting, STEP_SIZE_MAX));
+}
+
+/** `load` is the event loop's utilisation between steps. */
+export function restAfter(tookMs: number, load: number): number {
+  const pressure = Math.max(0, load - OWN_LOAD) / (1 - OWN_LOAD);
+  return Math.max(REST_MS_MIN, Math.min(tookMs * REST_RATIO_MAX * pressure ** 2, REST_MS_MAX));
+}
+
+/** Whether a counter has moved lately. */
+class Activity {
+  private count: number;
+  private movedAt = -Infinity;
+
+  constructor(private readonly read: () => number) {
+    this.count = read();
+  }
+
+  within(ms: number): boolean {
+    if (this.read() !== this.count) [this.count, this.movedAt] = [this.read(), performance.now()];
+    return performance.now() - this.movedAt < ms;
+  }
+}
+
+export class Pace {
+  private readonly traffic: Activity;
+  private readonly leasing: Activity;
+  private load = 0;
+
+  constructor(
+    private readonly ownership: Ownership,
+    private readonly sleep: (ms: number) => Promise<void>,
+  ) {
+    const { counters } = ownership;
+    this.traffic = new Activity(() => counters.instancesStarted + counters.jobsCompleted + counters.jobsFailed);
+    this.leasing = new Activity(() => counters.jobsLeased);
+  }
+
+  /** The node is nearing a limit at which it would refuse starts. */
+  get isCrowded(): boolean {
+    const { settings, runtime } = this.ownership;
+    const { unwrittenBytes, residentInstances, readyJobs } = runtime.gauges();
+    return (
+      unwrittenBytes > settings.unwrittenBytesMax / 2 ||
+      residentInstances > settings.residentCountMax * 0.75 ||
+      // Jobs that no worker takes keep no start out.
+      (this.leasing.within(LEASING_MS) && readyJobs > settings.backlogMax / 2)
+    );
+  }
+
+  inFlightMax(repairBytes: number): number {
+    const count = this.traffic.within(LIVE_MS) ? IN_FLIGHT_LIVE : IN_FLIGHT_IDLE;
+    return Math.max(1, Math.min(count, Math.floor(IN_FLIGHT_BYTES_MAX / repairBytes)));
+  }
+
+  async rest(tookMs: number, wasRefusedForLoad: boolean): Promise<void> {
+    const before = performance.eventLoopUtilization();
+    await this.sleep(restAfter(tookMs, wasRefusedForLoad ? 1 : this.load));
+    this.load += (performance.eventLoopUtilization(before).utilization - this.load) * LOAD_SMOOTHING;
+    const turns = 20;
+    for (let turn = 0; turn < turns && this.isCrowded; turn++) await this.sleep(CROWDED_REST_MS / turns);
+  }
+}

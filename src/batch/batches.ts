@@ -49,7 +49,7 @@ export class Batches {
 
   constructor(private readonly parts: BatchParts) {
     const ledger = (this.ledger = new Ledger(parts.store));
-    const selector = (this.selector = new Selector(parts.store, parts.search));
+    const selector = (this.selector = new Selector(parts));
     this.runner = new Runner({ ...parts, ledger, selector });
     void parts.ownership.ready.then(() => this.runner.wake());
   }

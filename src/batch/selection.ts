@@ -7,6 +7,7 @@ import {
   type ProcessInstance,
   TidemillError,
 } from '../protocol/index.js';
+import type { Ownership } from '../runtime/index.js';
 import { INSTANCES, type Search, type Searchable } from '../search/index.js';
 import type { Store } from '../store/index.js';
 import { compareKeys } from './chunks.js';
@@ -57,14 +58,11 @@ export function walkOf(filter: InstanceFilter): Walk {
 export const orderedKeys = (keys: readonly string[]): string[] => [...new Set(keys)].sort(compareKeys);
 
 export class Selector {
-  constructor(
-    private readonly store: Store,
-    private readonly search: Search,
-  ) {}
+  constructor(private readonly parts: { store: Store; search: Search; ownership: Ownership }) {}
 
   /** A page may be empty and not the last, when a scan of histories has used its time. */
   async page(tenant: string, walk: Walk): Promise<SelectionPage> {
-    const { items, page } = await this.search.find(MEMBERS, tenant, {
+    const { items, page } = await this.parts.search.find(MEMBERS, tenant, {
       filter: walk.filter as Record<string, unknown>,
       sort: [{ field: 'processInstanceKey', order: 'ASC' }],
       page: { limit: PAGE_SIZE, after: walk.after },
@@ -93,13 +91,14 @@ export class Selector {
       .sort(([, a], [, b]) => b - a)
       .slice(0, DEFINITIONS_SHOWN_MAX)
       .map(([processDefinitionKey, each]) => ({ processDefinitionKey, count: each }));
-    const sample = await Promise.all(sampleKeys.map((key) => this.search.get(INSTANCES, tenant, key)));
+    const sample = await Promise.all(sampleKeys.map((key) => this.parts.search.get(INSTANCES, tenant, key)));
     return { count, isExact: walks.length === 0, definitions, sample };
   }
 
-  /** The first page has brought the tables up to date, so their latest start is the last one that counts. */
+  /** By the latest start in the tables, since a pinned clock may have been set back. */
   private async withoutLaterStarts(filter: InstanceFilter): Promise<InstanceFilter> {
-    const { latest } = await this.store.reads
+    await this.parts.ownership.runtime.settle();
+    const { latest } = await this.parts.store.reads
       .selectFrom('instance')
       .select(({ fn }) => fn.max('start_time').as('latest'))
       .executeTakeFirstOrThrow();

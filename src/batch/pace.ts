@@ -1,4 +1,5 @@
 // How much of the node batches may take. Live traffic goes first, and a batch never stops for good.
+import type { Repair } from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
 
 /** Pausing, cancelling and other tenants wait for at most one step. */
@@ -77,8 +78,10 @@ export class Pace {
     );
   }
 
-  inFlightMax(repairBytes: number): number {
-    const count = this.traffic.within(LIVE_MS) ? IN_FLIGHT_LIVE : IN_FLIGHT_IDLE;
+  inFlightMax({ kind }: Repair, repairBytes: number): number {
+    // These ask the store about each instance apart, and live loads would queue behind them.
+    const isCostly = kind === 'rollback' || kind === 'change';
+    const count = this.traffic.within(LIVE_MS) || isCostly ? IN_FLIGHT_LIVE : IN_FLIGHT_IDLE;
     return Math.max(1, Math.min(count, Math.floor(IN_FLIGHT_BYTES_MAX / repairBytes)));
   }
 

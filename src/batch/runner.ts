@@ -133,7 +133,7 @@ export class Runner {
     const chunks = await readChunks(store.reads, key, from, to);
     const keys = chunks.flatMap((chunk) => keysBetween(chunk, from, to));
     const step = new Step({ ...this.parts, closing: this.closing.signal }, order);
-    await ledger.finish(claim, chunks, await step.run(keys, from, pace.inFlightMax(bytes)));
+    await ledger.finish(claim, chunks, await step.run(keys, from, pace.inFlightMax(order.repair, bytes)));
     turn.stepSize = nextStepSize(keys.length, performance.now() - turn.lastAt);
     if (rate !== null) turn.dueAt = turn.lastAt + (keys.length * 1000) / rate;
     return step.wasRefusedForLoad;

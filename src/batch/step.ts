@@ -39,7 +39,7 @@ export class Step {
     private readonly order: Order,
   ) {}
 
-  /** `position` is that of the first key. Rejects, with nothing left in flight, if the node stops serving. */
+  /** `position` is that of the first key. Rejects, with nothing left in flight, if it must be run again later. */
   async run(keys: readonly string[], position: number, inFlightMax: number): Promise<Map<string, Note>> {
     const repairOne = reachesCalled(this.order.repair)
       ? await this.callersFirst(keys, position)
@@ -90,7 +90,7 @@ export class Step {
           return this.refuse(key, 'The repair failed unexpectedly: see the log of the server');
         }
         if (error.code === 'UNAVAILABLE') this.failure ??= error;
-        else if (error.code === 'RESOURCE_EXHAUSTED') this.backOff();
+        else if (error.code === 'RESOURCE_EXHAUSTED') this.backOff(error);
         else return this.refuse(key, error.message);
       }
     }
@@ -100,13 +100,15 @@ export class Step {
     this.notes.set(key, { reason: storableText(message.slice(0, BATCH_LIMITS.reasonLengthMax)) });
   }
 
-  private backOff(): void {
+  /** In the end the step gives way, so that one instance cannot keep every other batch waiting. */
+  private backOff(refusal: Error): void {
     this.wasRefusedForLoad = true;
+    if (this.backoffMs > BACKOFF_MS_MAX) return void (this.failure ??= refusal);
     this.backoff ??= sleep(this.backoffMs, undefined, { signal: this.parts.closing })
       .catch(() => undefined)
       .then(() => {
         this.backoff = undefined;
-        this.backoffMs = Math.min(2 * this.backoffMs, BACKOFF_MS_MAX);
+        this.backoffMs *= 2;
       });
   }
 }

@@ -104,9 +104,9 @@ export function modify(keys: string[], flags: ModifyFlags): Promise<ExitStatus> 
 }
 
 async function readModel(path: string): Promise<string> {
-  const { decodeXml } = await import('../../model/index.js');
+  const { sourceOf } = await import('../../model/index.js');
   try {
-    return decodeXml(await readFile(path));
+    return sourceOf(await readFile(path));
   } catch (error) {
     throw new UsageError(`${path} cannot be read: ${fileProblem(error)}`);
   }

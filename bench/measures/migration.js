@@ -33,7 +33,19 @@ export async function measure(values) {
 
 export function render({ rows }) {
   const table = markdownTable(
-    ['Store', 'Wait', 'Instances', 'Started/s', 'Migrated/s', 'Ratio', 'Killed after', 'Down', 'With downtime', 'Each once', 'Verdict'],
+    [
+      'Store',
+      'Wait',
+      'Instances',
+      'Started/s',
+      'Migrated/s',
+      'Ratio',
+      'Killed after',
+      'Down',
+      'With downtime',
+      'Each once',
+      'Verdict',
+    ],
     rows.map((row) => [
       STORE_NAMES[row.store],
       row.wait,
@@ -44,7 +56,9 @@ export function render({ rows }) {
       formatNumber(row.doneAtKill),
       `${formatNumber(row.downSeconds, 1)} s`,
       `${formatNumber(row.perSecondWithDowntime)}/s`,
-      row.isExactlyOnce ? 'yes' : `no: ${row.never} never, ${row.repeatedly} repeatedly, ${row.refused} refused`,
+      row.isExactlyOnce
+        ? 'yes'
+        : `no: ${row.never} never, ${row.repeatedly} repeatedly, ${row.refused} refused`,
       isMet(row) ? 'met' : 'missed',
     ]),
   );

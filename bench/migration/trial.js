@@ -70,7 +70,10 @@ async function beforeKill(server, { instances, wait }) {
     const startSeconds = (performance.now() - startBegin) / 1000;
     progress(`  started in ${startSeconds.toFixed(1)} s`);
 
-    const target = await deploy(mill, WAITS[wait](defineProcess(PROCESS_ID).start(), 'renamed').userTask('review'));
+    const target = await deploy(
+      mill,
+      WAITS[wait](defineProcess(PROCESS_ID).start(), 'renamed').userTask('review'),
+    );
     const mappingInstructions = [{ sourceElementId: 'wait', targetElementId: 'renamed' }];
     const begin = Date.now();
     const { batchKey } = await mill.createBatch(
@@ -88,7 +91,8 @@ async function afterKill(credentials, { keys, target, batchKey, killedAt }) {
   const mill = await connect(credentials);
   try {
     const batch = await mill.watchBatch(batchKey);
-    if (Date.parse(batch.endDate) <= killedAt) throw new Error('The kill came too late: use more --instances');
+    if (Date.parse(batch.endDate) <= killedAt)
+      throw new Error('The kill came too late: use more --instances');
     progress('  migrated; reading every history');
     const { count: onTarget } = await mill.previewBatch({ filter: { processDefinitionKey: target } });
     return { batch, onTarget, ...(await countWrong(mill, keys)) };
@@ -109,7 +113,10 @@ export async function runTrial(store, plan) {
   const second = await startTidemillServer(location);
   const downSeconds = Math.max(0, Date.now() - READY_POLL_MS - before.killedAt) / 1000;
   const credentials = { ...second.credentials, password: first.credentials.password };
-  const { batch, onTarget, never, repeatedly } = await Promise.race([second.failed, afterKill(credentials, before)]);
+  const { batch, onTarget, never, repeatedly } = await Promise.race([
+    second.failed,
+    afterKill(credentials, before),
+  ]);
   await second.stop();
   await remove();
 
@@ -124,6 +131,8 @@ export async function runTrial(store, plan) {
     refused: batch.refusedCount,
     never,
     repeatedly,
-    isExactlyOnce: never + repeatedly === 0 && [batch.totalCount, batch.doneCount, onTarget].every((count) => count === instances),
+    isExactlyOnce:
+      never + repeatedly === 0 &&
+      [batch.totalCount, batch.doneCount, onTarget].every((count) => count === instances),
   };
 }

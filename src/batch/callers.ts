@@ -15,7 +15,7 @@ export async function callersOf(
 ): Promise<Map<string, string[]>> {
   const parents = new Map<string, string>();
   const seen = new Set(keys);
-  for (let level = keys; level.length > 0; ) {
+  for (let level = keys; level.length > 0;) {
     const ids = level.flatMap((key) => parseKey(key)?.block ?? []);
     if (ids.length === 0) break;
     // By id alone, or a planner may prefer to read every called instance in the index of parents.
@@ -34,7 +34,8 @@ export async function callersOf(
   const callers = new Map<string, string[]>();
   for (const key of keys) {
     const chain: string[] = [];
-    for (let caller = parents.get(key); caller !== undefined; caller = parents.get(caller)) chain.push(caller);
+    for (let caller = parents.get(key); caller !== undefined; caller = parents.get(caller))
+      chain.push(caller);
     if (chain.length > 0) callers.set(key, chain.reverse());
   }
   return callers;

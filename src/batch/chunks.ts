@@ -17,7 +17,8 @@ export interface Chunk {
 }
 
 /** By value, so a called instance comes after its callers. */
-export const compareKeys = (a: string, b: string): number => a.length - b.length || (a < b ? -1 : Number(a > b));
+export const compareKeys = (a: string, b: string): number =>
+  a.length - b.length || (a < b ? -1 : Number(a > b));
 
 export function chunkOf({ position, keys, notes }: BatchChunkTable): Chunk {
   return { position, keys: keys.split(','), notes: JSON.parse(notes) as Chunk['notes'] };
@@ -45,7 +46,12 @@ export async function addChunks(
 }
 
 /** The chunks that hold the instances from `from` up to `to`, and perhaps some before. */
-export async function readChunks(db: Kysely<Tables>, batchKey: string, from: number, to: number): Promise<Chunk[]> {
+export async function readChunks(
+  db: Kysely<Tables>,
+  batchKey: string,
+  from: number,
+  to: number,
+): Promise<Chunk[]> {
   const rows = await db
     .selectFrom('batch_chunk')
     .selectAll()
@@ -99,12 +105,14 @@ export async function doneAmong(
   const positions = new Set<number>();
   let index = -1;
   for (const key of [...wanted].sort(compareKeys)) {
-    for (let next; (next = starts[index + 1]) && compareKeys(next.first_key, key) <= 0; ) index++;
+    for (let next; (next = starts[index + 1]) && compareKeys(next.first_key, key) <= 0;) index++;
     const start = starts[index];
     if (start) positions.add(start.position);
   }
   for (const position of positions) {
-    const chunk = chunkOf(await ofBatch.selectAll().where('position', '=', position).executeTakeFirstOrThrow());
+    const chunk = chunkOf(
+      await ofBatch.selectAll().where('position', '=', position).executeTakeFirstOrThrow(),
+    );
     for (const key of keysBetween(chunk, 0, finishedCount))
       if (wanted.has(key) && chunk.notes[key]?.reason === undefined) done.add(key);
   }

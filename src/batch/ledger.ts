@@ -61,7 +61,11 @@ export class Ledger {
       .execute();
   }
 
-  async createdBy(tenant: string, creationId: string | null, db = this.store.reads): Promise<string | undefined> {
+  async createdBy(
+    tenant: string,
+    creationId: string | null,
+    db = this.store.reads,
+  ): Promise<string | undefined> {
     if (creationId === null) return undefined;
     const found = db.selectFrom('batch').select('key').where('tenant', '=', tenant);
     return (await found.where('creation_id', '=', creationId).executeTakeFirst())?.key;
@@ -73,7 +77,11 @@ export class Ledger {
     return this.store.transaction(async (db) => {
       const first = await this.createdBy(tenant, row.creation_id, db);
       if (first !== undefined) return first;
-      const open = db.selectFrom('batch').select('key').where('tenant', '=', tenant).where('end_time', 'is', null);
+      const open = db
+        .selectFrom('batch')
+        .select('key')
+        .where('tenant', '=', tenant)
+        .where('end_time', 'is', null);
       if ((await open.execute()).length >= BATCH_LIMITS.openBatchesMax) {
         throw new TidemillError(
           'RESOURCE_EXHAUSTED',
@@ -132,7 +140,10 @@ export class Ledger {
 
   private change(
     key: string,
-    decide: (row: Progress, db: Kysely<Tables>) => Promise<Partial<Progress> | undefined> | Partial<Progress> | undefined,
+    decide: (
+      row: Progress,
+      db: Kysely<Tables>,
+    ) => Promise<Partial<Progress> | undefined> | Partial<Progress> | undefined,
   ): Promise<Progress> {
     return this.store.transaction(async (db) => {
       const row = await db.selectFrom('batch').select(PROGRESS).where('key', '=', key).executeTakeFirst();
@@ -141,7 +152,11 @@ export class Ledger {
       if (!changes) return row;
       const changed = settled({ ...row, ...changes });
       const { state, end_time } = changed;
-      await db.updateTable('batch').set({ ...changes, state, end_time }).where('key', '=', key).execute();
+      await db
+        .updateTable('batch')
+        .set({ ...changes, state, end_time })
+        .where('key', '=', key)
+        .execute();
       return changed;
     });
   }

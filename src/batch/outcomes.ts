@@ -33,7 +33,7 @@ async function* outcomesOf(
     .$if(wanted === 'DONE', (query) => query.where('refused_count', '<', CHUNK_SIZE))
     .orderBy('position')
     .limit(CHUNKS_PER_READ);
-  for (let after: number | undefined = first - CHUNK_SIZE; after !== undefined; ) {
+  for (let after: number | undefined = first - CHUNK_SIZE; after !== undefined;) {
     const rows: Tables['batch_chunk'][] = await candidates.where('position', '>', after).execute();
     for (const chunk of rows.map(chunkOf)) {
       const outcomes = keysBetween(chunk, first, end).map((key, index): [number, BatchOutcome] => {

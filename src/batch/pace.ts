@@ -62,7 +62,9 @@ export class Pace {
     private readonly sleep: (ms: number) => Promise<void>,
   ) {
     const { counters } = ownership;
-    this.traffic = new Activity(() => counters.instancesStarted + counters.jobsCompleted + counters.jobsFailed);
+    this.traffic = new Activity(
+      () => counters.instancesStarted + counters.jobsCompleted + counters.jobsFailed,
+    );
     this.leasing = new Activity(() => counters.jobsLeased);
   }
 

@@ -4,7 +4,8 @@ import { type Batch, TidemillError } from '../protocol/index.js';
 import { column, dateColumn, type Searchable, searchable } from '../search/index.js';
 import type { Tables } from '../store/index.js';
 
-const count = (value: RawBuilder<unknown>) => ({ kind: 'integer', column: { sql: sql`(${value})` } }) as const;
+const count = (value: RawBuilder<unknown>) =>
+  ({ kind: 'integer', column: { sql: sql`(${value})` } }) as const;
 
 export const BATCHES: Searchable<Batch> = searchable<Batch>({
   noun: 'batch',
@@ -17,7 +18,11 @@ export const BATCHES: Searchable<Batch> = searchable<Batch>({
     state: { kind: 'text', values: ['RUNNING', 'PAUSED', 'COMPLETED', 'CANCELED'], column: column('state') },
     isSelecting: {
       kind: 'flag',
-      column: { sql: sql`(case when selection is null then 0 else 1 end)`, toStored: Number, fromStored: Boolean },
+      column: {
+        sql: sql`(case when selection is null then 0 else 1 end)`,
+        toStored: Number,
+        fromStored: Boolean,
+      },
     },
     totalCount: count(sql`total_count`),
     doneCount: count(sql`finished_count - refused_count`),

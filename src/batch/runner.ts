@@ -70,7 +70,8 @@ export class Runner {
         if (!ownership.serving) await this.sleep(STANDBY_POLL_MS, this.news);
         else if (!(await this.takeTurn(pace)) && !this.news.signal.aborted) break;
       } catch (error) {
-        if (this.isServing()) logger.warn({ cause: messageOf(error) }, 'A batch is held up, and will carry on');
+        if (this.isServing())
+          logger.warn({ cause: messageOf(error) }, 'A batch is held up, and will carry on');
         await this.sleep(FAILURE_REST_MS, this.closing);
       }
     }

@@ -54,15 +54,25 @@ export class Step {
   }
 
   /** A called instance that a caller's repair has reached is done: repairing it again would be refused, or be twice. */
-  private async callersFirst(keys: readonly string[], position: number): Promise<(key: string) => Promise<void>> {
+  private async callersFirst(
+    keys: readonly string[],
+    position: number,
+  ): Promise<(key: string) => Promise<void>> {
     const { reads } = this.parts.store;
     const callers = await callersOf(reads, this.order.principal.tenant, keys);
-    const doneEarlier = await doneAmong(reads, this.order.batchKey, position, new Set([...callers.values()].flat()));
+    const doneEarlier = await doneAmong(
+      reads,
+      this.order.batchKey,
+      position,
+      new Set([...callers.values()].flat()),
+    );
     const begun = new Map<string, Promise<void>>();
     const repairUnlessReached = async (key: string): Promise<void> => {
       for (const caller of callers.get(key) ?? []) {
         await begun.get(caller);
-        const isDone = begun.has(caller) ? this.notes.get(caller)?.reason === undefined : doneEarlier.has(caller);
+        const isDone = begun.has(caller)
+          ? this.notes.get(caller)?.reason === undefined
+          : doneEarlier.has(caller);
         if (isDone) return void this.notes.set(key, { throughKey: caller });
       }
       await this.repair(key);

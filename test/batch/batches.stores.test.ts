@@ -3,7 +3,19 @@ import { BATCH_LIMITS } from '../../src/batch/index.js';
 import { runOperation } from '../../src/gateway/operations/table.js';
 import { DEFAULT_TENANT, TidemillError } from '../../src/protocol/index.js';
 import { countOf, eventually, openTestNode } from '../support/node.js';
-import { ALL, allOutcomes, calling, deployed, intercept, MARK, nodeWith, runBatch, startMany, timesRepaired, waiting } from './support.js';
+import {
+  ALL,
+  allOutcomes,
+  calling,
+  deployed,
+  intercept,
+  MARK,
+  nodeWith,
+  runBatch,
+  startMany,
+  timesRepaired,
+  waiting,
+} from './support.js';
 
 const QUICK = { settings: { forcedCheckpointGapMs: 5 } };
 const keysOf = (outcomes) => outcomes.map(({ processInstanceKey }) => processInstanceKey);
@@ -23,7 +35,15 @@ describe('a batch', () => {
     expect((await mill.searchBatches()).items).toEqual([]);
 
     const batch = await runBatch(mill, ALL, repair, { reason: 'a new step' });
-    expect(batch).toMatchObject({ kind: 'migrate', state: 'COMPLETED', totalCount: 40, doneCount: 40, notRunCount: 0, username: 'test', reason: 'a new step' });
+    expect(batch).toMatchObject({
+      kind: 'migrate',
+      state: 'COMPLETED',
+      totalCount: 40,
+      doneCount: 40,
+      notRunCount: 0,
+      username: 'test',
+      reason: 'a new step',
+    });
     for (const key of keys.slice(1)) expect(countOf(await mill.getHistory(key), 'ProcessMigrated')).toBe(1);
     expect(await mill.getBatchRequest(batch.batchKey)).toEqual({ repair, ...ALL });
     expect((await mill.searchBatches({ filter: { state: 'COMPLETED' } })).items).toEqual([batch]);
@@ -49,12 +69,19 @@ describe('a batch', () => {
     const batch = await runBatch(mill, { keys: [...keys.toReversed(), '7', keys[0]] }, { kind: 'suspend' });
     expect(batch).toMatchObject({ totalCount: 1101, doneCount: 1096, refusedCount: 5 });
     expect(keysOf(await allOutcomes(mill, batch.batchKey, {}, 333))).toEqual(['7', ...keys]);
-    expect(keysOf(await allOutcomes(mill, batch.batchKey, { outcome: 'DONE' }, 499))).toEqual(keys.filter((key) => !suspended.includes(key)));
+    expect(keysOf(await allOutcomes(mill, batch.batchKey, { outcome: 'DONE' }, 499))).toEqual(
+      keys.filter((key) => !suspended.includes(key)),
+    );
     expect(await allOutcomes(mill, batch.batchKey, { outcome: 'REFUSED' }, 2)).toMatchObject([
       { processInstanceKey: '7', reason: expect.stringContaining('no active process instance') },
-      ...suspended.map((key) => ({ processInstanceKey: key, reason: expect.stringContaining('suspended already') })),
+      ...suspended.map((key) => ({
+        processInstanceKey: key,
+        reason: expect.stringContaining('suspended already'),
+      })),
     ]);
-    expect((await mill.searchBatchOutcomes(batch.batchKey, { filter: { outcome: 'REFUSED' } })).page.totalItems).toBe(5);
+    expect(
+      (await mill.searchBatchOutcomes(batch.batchKey, { filter: { outcome: 'REFUSED' } })).page.totalItems,
+    ).toBe(5);
   });
 
   it('counts and selects past the limit of a search, across a restart, and takes nothing started later', async () => {
@@ -62,21 +89,27 @@ describe('a batch', () => {
     expect(await first.mill.previewBatch(ALL)).toMatchObject({ count: 10_050, isExact: true });
     const { search } = first.services;
     const find = search.find.bind(search);
-    search.find = (resource, tenant, input) => (input.page?.after ? Promise.reject(new Error('Not yet')) : find(resource, tenant, input));
+    search.find = (resource, tenant, input) =>
+      input.page?.after ? Promise.reject(new Error('Not yet')) : find(resource, tenant, input);
     const { batchKey, isSelecting } = await first.mill.createBatch(ALL, MARK, { paused: true });
     expect(isSelecting).toBe(true);
     await startMany(first.mill, 30);
     await first.crash();
 
     const { mill } = await openTestNode({ where: first.where });
-    expect(await mill.watchBatch(batchKey)).toMatchObject({ state: 'PAUSED', totalCount: 10_050, doneCount: 0 });
+    expect(await mill.watchBatch(batchKey)).toMatchObject({
+      state: 'PAUSED',
+      totalCount: 10_050,
+      doneCount: 0,
+    });
     expect(keysOf(await allOutcomes(mill, batchKey, { outcome: 'NOT_RUN' }))).toEqual(first.keys);
   });
 
   it('pauses, resumes and cancels between steps, and its outcomes say what was done', async () => {
     const { mill, keys } = await nodeWith(60, QUICK);
     const { batchKey } = await mill.createBatch(ALL, MARK, { ratePerSecond: 8 });
-    const passes = (count) => eventually(async () => expect((await mill.getBatch(batchKey)).doneCount).toBeGreaterThan(count));
+    const passes = (count) =>
+      eventually(async () => expect((await mill.getBatch(batchKey)).doneCount).toBeGreaterThan(count));
     await passes(0);
     const paused = await mill.pauseBatch(batchKey, { reason: 'to look' });
     expect(paused).toMatchObject({ state: 'PAUSED', runningCount: 0, endDate: null });
@@ -89,16 +122,24 @@ describe('a batch', () => {
     const { state, endDate, doneCount, notRunCount } = await mill.cancelBatch(batchKey);
     expect([state, endDate !== null, notRunCount > 0]).toEqual(['CANCELED', true, true]);
     expect(await timesRepaired(mill, keys)).toEqual(keys.map((_, index) => Number(index < doneCount)));
-    expect(keysOf(await allOutcomes(mill, batchKey, { outcome: 'NOT_RUN' }, 7))).toEqual(keys.slice(doneCount));
+    expect(keysOf(await allOutcomes(mill, batchKey, { outcome: 'NOT_RUN' }, 7))).toEqual(
+      keys.slice(doneCount),
+    );
     await expect(mill.resumeBatch(batchKey)).rejects.toThrow('cannot be resumed: it has been cancelled');
     const { items } = await mill.searchAudit({ filter: { subject: batchKey }, sort: [{ field: 'time' }] });
-    expect(items.map(({ action }) => action)).toEqual(['batch.create', 'batch.pause', 'batch.resume', 'batch.cancel']);
+    expect(items.map(({ action }) => action)).toEqual([
+      'batch.create',
+      'batch.pause',
+      'batch.resume',
+      'batch.cancel',
+    ]);
   });
 
   it('is created once by a request that is sent again, or by one idempotency key', async () => {
     const { mill, services } = await nodeWith(2, QUICK);
     const principal = { username: 'test', tenant: DEFAULT_TENANT };
-    const send = (name, input, sequence) => runOperation(services, principal, name, input, { client: 'c', sequence, answeredBelow: 0 });
+    const send = (name, input, sequence) =>
+      runOperation(services, principal, name, input, { client: 'c', sequence, answeredBelow: 0 });
     const create = () => send('createBatch', { ...ALL, repair: MARK, paused: true }, 1);
     const [{ batchKey }, twin] = await Promise.all([create(), create()]);
     expect([twin.batchKey, (await create()).batchKey]).toEqual([batchKey, batchKey]);
@@ -130,7 +171,9 @@ describe('a batch', () => {
 
     const empty = await mill.createBatch({ filter: { businessId: 'none' } }, MARK);
     expect(empty).toMatchObject({ state: 'COMPLETED', totalCount: 0 });
-    await expect(mill.searchBatchOutcomes(empty.batchKey, { page: { after: 'x' } })).rejects.toThrow('not a cursor');
+    await expect(mill.searchBatchOutcomes(empty.batchKey, { page: { after: 'x' } })).rejects.toThrow(
+      'not a cursor',
+    );
     const open = () => mill.createBatch({ keys }, MARK, { paused: true });
     const [{ batchKey }] = await Promise.all(Array.from({ length: BATCH_LIMITS.openBatchesMax }, open));
     await expect(open()).rejects.toMatchObject({ code: 'RESOURCE_EXHAUSTED' });
@@ -164,7 +207,9 @@ describe('a batch', () => {
     for (const name of ['getBatch', 'getBatchRequest', 'searchBatchOutcomes', 'pauseBatch', 'cancelBatch'])
       await expect(other[name](batchKey)).rejects.toMatchObject({ code: 'NOT_FOUND' });
     expect((await other.searchBatches()).items).toHaveLength(1);
-    expect(await runBatch(other, { keys: keys.slice(0, 2) }, { kind: 'terminate' })).toMatchObject({ refusedCount: 2 });
+    expect(await runBatch(other, { keys: keys.slice(0, 2) }, { kind: 'terminate' })).toMatchObject({
+      refusedCount: 2,
+    });
   });
 
   it('waits out overload, and gives a fault in one repair to that instance alone', async () => {
@@ -208,10 +253,15 @@ describe('called instances', () => {
       { outcome: 'DONE', throughKey: null },
       { outcome: 'DONE', throughKey: middle },
     ]);
-    expect(await outcomesOf({ filter: {} }, MARK)).toMatchObject(Array(3).fill({ outcome: 'DONE', throughKey: null }));
+    expect(await outcomesOf({ filter: {} }, MARK)).toMatchObject(
+      Array(3).fill({ outcome: 'DONE', throughKey: null }),
+    );
     expect(await mill.getVariables(leaf)).toMatchObject({ marked: true });
     const refused = { outcome: 'REFUSED', reason: expect.stringContaining(`cancel ${roots[0]} instead`) };
-    expect(await outcomesOf({ keys: [leaf, middle] }, { kind: 'terminate' })).toMatchObject([refused, refused]);
+    expect(await outcomesOf({ keys: [leaf, middle] }, { kind: 'terminate' })).toMatchObject([
+      refused,
+      refused,
+    ]);
   });
 });
 
@@ -222,11 +272,20 @@ describe('incidents by cause', () => {
     await mill.start('other');
     for (const { jobKey, processInstanceKey } of (await mill.searchJobs()).items) {
       const index = keys.indexOf(processInstanceKey);
-      await mill.failJob(jobKey, { retries: 0, message: index < 2 ? 'No route' : `Card ${index} has expired` });
+      await mill.failJob(jobKey, {
+        retries: 0,
+        message: index < 2 ? 'No route' : `Card ${index} has expired`,
+      });
     }
     const groups = await mill.getIncidentGroups();
     expect(groups).toMatchObject([
-      { incidentCount: 5, instanceCount: 5, errorMessage: expect.stringMatching(/^Card \d/), elementId: 'wait', errorType: 'JOB_NO_RETRIES' },
+      {
+        incidentCount: 5,
+        instanceCount: 5,
+        errorMessage: expect.stringMatching(/^Card \d/),
+        elementId: 'wait',
+        errorType: 'JOB_NO_RETRIES',
+      },
       { incidentCount: 2, processDefinitionId: 'waiting', errorMessage: 'No route' },
       { incidentCount: 1, processDefinitionId: 'other' },
     ]);
@@ -235,7 +294,9 @@ describe('incidents by cause', () => {
     expect(await client({}, 'stranger').getIncidentGroups()).toEqual([]);
 
     const { cause } = groups[0];
-    expect(await runBatch(mill, { filter: { incidentCause: cause } }, { kind: 'retry', cause })).toMatchObject({ totalCount: 5, doneCount: 5 });
+    expect(
+      await runBatch(mill, { filter: { incidentCause: cause } }, { kind: 'retry', cause }),
+    ).toMatchObject({ totalCount: 5, doneCount: 5 });
     expect(await mill.getIncidentGroups()).toEqual(groups.slice(1));
   });
 });

@@ -5,7 +5,12 @@ import { MARK, nodeWith, startMany } from './support.js';
 
 describe('the pace of batches', () => {
   it('fits a step to a quarter of a second, within bounds', () => {
-    const sizes = [[100, 1], [1000, 500], [4000, 100], [60, 5000]].map(([size, ms]) => nextStepSize(size, ms));
+    const sizes = [
+      [100, 1],
+      [1000, 500],
+      [4000, 100],
+      [60, 5000],
+    ].map(([size, ms]) => nextStepSize(size, ms));
     expect(sizes).toEqual([400, 500, 5000, 50]);
   });
 

@@ -24,14 +24,17 @@ describe('a batch that is cut short', () => {
     [0, JOURNAL_ONLY],
     [20, FORGETFUL],
     [70, JOURNAL_ONLY],
-  ])('after %i repairs carries on by itself after a crash, and repairs each instance once', async (count, settings) => {
-    const first = await nodeWith(COUNT, { settings });
-    const batchKey = await stalled(first, count);
-    await first.crash();
-    const { mill } = await openTestNode({ where: first.where });
-    expect(await mill.watchBatch(batchKey)).toMatchObject({ state: 'COMPLETED', doneCount: COUNT });
-    expect(await timesRepaired(mill, first.keys)).toEqual(once(first.keys));
-  });
+  ])(
+    'after %i repairs carries on by itself after a crash, and repairs each instance once',
+    async (count, settings) => {
+      const first = await nodeWith(COUNT, { settings });
+      const batchKey = await stalled(first, count);
+      await first.crash();
+      const { mill } = await openTestNode({ where: first.where });
+      expect(await mill.watchBatch(batchKey)).toMatchObject({ state: 'COMPLETED', doneCount: COUNT });
+      expect(await timesRepaired(mill, first.keys)).toEqual(once(first.keys));
+    },
+  );
 
   it('does not take an instance that it ended for a refusal', async () => {
     const first = await nodeWith(COUNT, { settings: FORGETFUL });
@@ -50,7 +53,9 @@ describe('a batch that is cut short', () => {
     const { mill } = await openTestNode({ where: first.where });
     expect(await mill.watchBatch(batchKey)).toMatchObject({ state: 'CANCELED', doneCount: runningCount });
     const outcomes = await allOutcomes(mill, batchKey);
-    expect(await timesRepaired(mill, first.keys)).toEqual(outcomes.map(({ outcome }) => Number(outcome === 'DONE')));
+    expect(await timesRepaired(mill, first.keys)).toEqual(
+      outcomes.map(({ outcome }) => Number(outcome === 'DONE')),
+    );
   });
 
   it('carries on when a failed commit has replaced the runtime', async () => {

@@ -15,7 +15,9 @@ it('previews, runs and reports a batch over REST', async () => {
   await ok('POST', `${path}/resumption`, { reason: 'checked' });
   await eventually(async () => expect(await ok('GET', path)).toMatchObject({ state: 'COMPLETED' }));
   expect(await ok('GET', `${path}/request`)).toEqual(request);
-  expect((await ok('POST', `${path}/outcomes/search`)).items).toMatchObject([{ processInstanceKey: key, outcome: 'DONE' }]);
+  expect((await ok('POST', `${path}/outcomes/search`)).items).toMatchObject([
+    { processInstanceKey: key, outcome: 'DONE' },
+  ]);
   expect((await ok('POST', '/api/batches/search', { filter: { doneCount: 1 } })).items).toHaveLength(1);
   expect(await ok('GET', '/api/incident-groups?limit=5&processDefinitionId=waiting')).toEqual({ items: [] });
   expect((await call('POST', `${path}/cancellation`)).status).toBe(409);

@@ -16,8 +16,12 @@ it('leaves a batch to the node that serves, and carries it on after taking over'
     return apply();
   });
   const principal = { username: 'test', tenant: DEFAULT_TENANT };
-  await expect(batches.command(principal, batchKey, { name: 'cancel' })).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+  await expect(batches.command(principal, batchKey, { name: 'cancel' })).rejects.toMatchObject({
+    code: 'UNAVAILABLE',
+  });
   await first.close();
-  await eventually(async () => expect(await batches.get(DEFAULT_TENANT, batchKey)).toMatchObject({ state: 'COMPLETED', doneCount: 200 }));
+  await eventually(async () =>
+    expect(await batches.get(DEFAULT_TENANT, batchKey)).toMatchObject({ state: 'COMPLETED', doneCount: 200 }),
+  );
   expect([...servedWhileRepairing]).toEqual([true]);
 });

@@ -4,7 +4,8 @@ import { countOf, openTestNode } from '../support/node.js';
 export const waiting = (id = 'waiting', task = 'wait') =>
   defineProcess(id).start().serviceTask(task, { type: id, retries: 1 }).end().build();
 
-export const calling = (id, process) => defineProcess(id).start().callActivity('call', { process }).end().build();
+export const calling = (id, process) =>
+  defineProcess(id).start().callActivity('call', { process }).end().build();
 
 export async function deployed(mill, model) {
   return (await mill.deploy([model])).deployments[0].processDefinition.processDefinitionKey;
@@ -12,7 +13,9 @@ export async function deployed(mill, model) {
 
 /** In the order in which a batch takes them. */
 export async function startMany(mill, count, processId = 'waiting') {
-  const starts = Array.from({ length: count }, (_, index) => mill.start(processId, { index, isEven: index % 2 === 0 }));
+  const starts = Array.from({ length: count }, (_, index) =>
+    mill.start(processId, { index, isEven: index % 2 === 0 }),
+  );
   return (await Promise.all(starts)).map(({ key }) => key).sort();
 }
 
@@ -35,7 +38,7 @@ export async function runBatch(mill, ...request) {
 
 export async function allOutcomes(mill, batchKey, filter = {}, limit = 10_000) {
   const outcomes = [];
-  for (let after; after !== null; ) {
+  for (let after; after !== null;) {
     const { items, page } = await mill.searchBatchOutcomes(batchKey, { filter, page: { limit, after } });
     outcomes.push(...items);
     after = page.endCursor;

@@ -36,14 +36,23 @@ afterAll(async () => {
 describe.concurrent('against a server', () => {
   it('publishes a message to the instance that waits, and says when none does', async () => {
     const { key } = await mill.start('order', { id: 'a' });
-    const publish = () => sandbox.run(['publish', 'paid', '--correlation-key', 'a', '--variables', '{"amount": 5}']);
+    const publish = () =>
+      sandbox.run(['publish', 'paid', '--correlation-key', 'a', '--variables', '{"amount": 5}']);
     expect(await publish()).toMatchObject({ status: 0, stdout: saying(key) });
     expect((await mill.result(key)).variables).toMatchObject({ amount: 5 });
     expect(await publish()).toMatchObject({ status: 1, stdout: '' });
   });
 
   it('buffers a message that has a time to live', async () => {
-    const { status, stdout } = await sandbox.run(['publish', 'paid', '--correlation-key', 'b', '--time-to-live', '3000d', '--json']);
+    const { status, stdout } = await sandbox.run([
+      'publish',
+      'paid',
+      '--correlation-key',
+      'b',
+      '--time-to-live',
+      '3000d',
+      '--json',
+    ]);
     expect([status, JSON.parse(stdout)]).toMatchObject([0, { messageKey: expect.any(String) }]);
     await mill.run('order', { id: 'b' });
   });
@@ -51,7 +60,9 @@ describe.concurrent('against a server', () => {
   it('broadcasts a signal, and refuses variables that are no object', async () => {
     const { key } = await mill.start('shop');
     expect(await sandbox.run(['signal', 'closing', '--variables', '[]'])).toMatchObject({ status: 2 });
-    expect(await sandbox.run(['signal', 'closing', '--variables', '{"at": 18}'])).toMatchObject({ status: 0 });
+    expect(await sandbox.run(['signal', 'closing', '--variables', '{"at": 18}'])).toMatchObject({
+      status: 0,
+    });
     expect((await mill.result(key)).variables).toEqual({ at: 18 });
   });
 

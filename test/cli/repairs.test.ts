@@ -26,7 +26,10 @@ async function started(processId: string, count: number, model = waiting(process
 }
 
 const chain = (id, ...tasks) =>
-  tasks.reduce((path, task) => path.serviceTask(task, { type: `${id}-${task}` }), defineProcess(id).start()).end().build();
+  tasks
+    .reduce((path, task) => path.serviceTask(task, { type: `${id}-${task}` }), defineProcess(id).start())
+    .end()
+    .build();
 const placesOf = async (key) => (await mill.getWaits(key)).map(({ elementId }) => elementId);
 
 beforeAll(async () => {
@@ -40,7 +43,11 @@ afterAll(async () => {
 
 describe('flags', () => {
   it('become a filter', () => {
-    const variable = [['region', 'north'], ['id', '12345678901234567890'], ['code', '"7"']];
+    const variable = [
+      ['region', 'north'],
+      ['id', '12345678901234567890'],
+      ['code', '"7"'],
+    ];
     expect(filterOf({ element: 'pay', variable, startedBefore: 'T', filter: '{"tags": ["a"]}' })).toEqual({
       elementId: 'pay',
       elementInstanceState: 'ACTIVE',
@@ -57,7 +64,10 @@ describe('flags', () => {
   });
 
   it('take dates in UTC, and refuse those that do not exist', () => {
-    expect(['2030-01-31', '2030-01-31T12:00+02:00'].map(moment)).toEqual(['2030-01-31T00:00:00.000Z', '2030-01-31T10:00:00.000Z']);
+    expect(['2030-01-31', '2030-01-31T12:00+02:00'].map(moment)).toEqual([
+      '2030-01-31T00:00:00.000Z',
+      '2030-01-31T10:00:00.000Z',
+    ]);
     expect(Date.parse(moment('2h'))).toBeLessThanOrEqual(Date.now() - 7_200_000);
     for (const text of ['2030-02-30', 'yesterday', '12']) expect(() => moment(text)).toThrow('Expected');
   });
@@ -72,15 +82,29 @@ it('words the progress of a batch', () => {
 describe.concurrent('against a server', () => {
   it('suspends, explains, resumes and cancels one instance, and records who did', async () => {
     const [key] = await started('single', 1);
-    expect(await run(`suspend ${key} --reason`, 'a dispute')).toMatchObject({ status: 0, stdout: saying(key) });
-    const [again, why, found] = await Promise.all([run(`suspend ${key}`), run(`why ${key}`), json('instances --process single --suspended')]);
+    expect(await run(`suspend ${key} --reason`, 'a dispute')).toMatchObject({
+      status: 0,
+      stdout: saying(key),
+    });
+    const [again, why, found] = await Promise.all([
+      run(`suspend ${key}`),
+      run(`why ${key}`),
+      json('instances --process single --suspended'),
+    ]);
     expect(again).toMatchObject({ status: 1, stderr: saying('suspended already') });
     expect(why.stdout).toMatch(/is active\nELEMENT +SINCE +WHY\n[^]*suspended/);
     expect(found.items).toMatchObject([{ processInstanceKey: key }]);
     await run(`resume ${key}`);
     await run(`terminate ${key}`);
-    const [audit, history] = await Promise.all([json(`audit --subject ${key} --by admin --action instance.*`), run(`history ${key}`)]);
-    expect(audit.items.map(({ action }) => action)).toEqual(['instance.terminate', 'instance.resume', 'instance.suspend']);
+    const [audit, history] = await Promise.all([
+      json(`audit --subject ${key} --by admin --action instance.*`),
+      run(`history ${key}`),
+    ]);
+    expect(audit.items.map(({ action }) => action)).toEqual([
+      'instance.terminate',
+      'instance.resume',
+      'instance.suspend',
+    ]);
     expect(history.stdout).toMatch(/Operated.*a dispute/);
   });
 
@@ -103,15 +127,24 @@ describe.concurrent('against a server', () => {
 
   it('makes a batch of what flags choose, only when told to, and reports refusals', async () => {
     const keys = await started('many', 6);
-    const [preview, unasked] = await Promise.all([json('cancel --process many --variable isEven=true --preview'), run('cancel --process many')]);
+    const [preview, unasked] = await Promise.all([
+      json('cancel --process many --variable isEven=true --preview'),
+      run('cancel --process many'),
+    ]);
     expect(preview).toMatchObject({ status: 0, preview: { count: 3 }, batch: null });
     expect(unasked).toMatchObject({ status: 2, stderr: saying('Cancel 6 active instances? Add --yes') });
-    expect(await json('cancel --process many --variable isEven=true --yes')).toMatchObject({ status: 0, batch: { doneCount: 3 } });
+    expect(await json('cancel --process many --variable isEven=true --yes')).toMatchObject({
+      status: 0,
+      batch: { doneCount: 3 },
+    });
 
     const mixed = await run(`suspend ${keys.join(' ')} --yes`);
     expect(mixed).toMatchObject({ status: 1, stdout: saying('is completed: 3 done, 3 refused, 0 not run') });
     const [, batchKey] = /Started batch (\d+)/.exec(mixed.stdout);
-    const [outcomes, shown] = await Promise.all([run(`batch outcomes ${batchKey} --outcome refused --limit 2`), run(`batch show ${batchKey}`)]);
+    const [outcomes, shown] = await Promise.all([
+      run(`batch outcomes ${batchKey} --outcome refused --limit 2`),
+      run(`batch show ${batchKey}`),
+    ]);
     expect(outcomes.stdout).toMatch(/refused +There is no active[^]*2 of 3\. Go on with --after \d/);
     expect(shown.stdout).toContain('Repair   {"kind":"suspend"}');
   });
@@ -122,13 +155,25 @@ describe.concurrent('against a server', () => {
     expect(await run(`batch pause ${batchKey}`)).toMatchObject({ status: 0, stdout: saying('is paused') });
     expect((await run('batch list --state paused')).stdout).toContain(batchKey);
     expect((await json(`batch resume ${batchKey}`)).batch.state).toBe('RUNNING');
-    const [watched] = await Promise.all([run(`batch watch ${batchKey}`), run(`batch cancel ${batchKey} --reason enough`)]);
+    const [watched] = await Promise.all([
+      run(`batch watch ${batchKey}`),
+      run(`batch cancel ${batchKey} --reason enough`),
+    ]);
     expect(watched).toMatchObject({ status: 1, stdout: saying('is cancelled') });
   });
 
   it('migrates by the proposed mapping with corrections, after a dry run', async () => {
     const keys = await started('moving', 3, chain('moving', 'old', 'kept'));
-    const target = await deployed(mill, defineProcess('moving').start().serviceTask('first', { type: 'x' }).serviceTask('second', { type: 'y' }).serviceTask('kept', { type: 'z' }).end().build());
+    const target = await deployed(
+      mill,
+      defineProcess('moving')
+        .start()
+        .serviceTask('first', { type: 'x' })
+        .serviceTask('second', { type: 'y' })
+        .serviceTask('kept', { type: 'z' })
+        .end()
+        .build(),
+    );
     const [refused, tried] = await Promise.all([
       run(`migrate ${keys[0]} --to 2 --dry-run`),
       json('migrate --process moving --to latest --map old=second --dry-run'),
@@ -137,7 +182,10 @@ describe.concurrent('against a server', () => {
     expect(tried).toMatchObject({ status: 0, trials: Array(3).fill({ canFinish: 'yes' }) });
     expect(await placesOf(keys[0])).toEqual(['old']);
     expect(await run(`migrate ${keys[0]} --to ${target} --map old=first`)).toMatchObject({ status: 0 });
-    expect(await json('migrate --process moving --to 2 --map old=second --yes')).toMatchObject({ status: 0, batch: { totalCount: 2 } });
+    expect(await json('migrate --process moving --to 2 --map old=second --yes')).toMatchObject({
+      status: 0,
+      batch: { totalCount: 2 },
+    });
     expect(await Promise.all(keys.map(placesOf))).toEqual([['first'], ['second'], ['second']]);
   });
 
@@ -145,7 +193,14 @@ describe.concurrent('against a server', () => {
     const keys = await started('failing', 2);
     const message = 'Down \u001b[2J\u009b31m\u202e again';
     for (const key of keys) await mill.failJob((await mill.getWaits(key))[0].key, { retries: 0, message });
-    const shown = await Promise.all(['incidents --process failing', `why ${keys[0]}`, `history ${keys[0]}`, 'incidents --process failing --json'].map((words) => run(words)));
+    const shown = await Promise.all(
+      [
+        'incidents --process failing',
+        `why ${keys[0]}`,
+        `history ${keys[0]}`,
+        'incidents --process failing --json',
+      ].map((words) => run(words)),
+    );
     for (const { stdout } of shown) {
       expect(stdout).toContain('Down');
       expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Control}\p{Bidi_Control}]/u);

@@ -10,7 +10,9 @@ const SHOWN_LENGTH_MAX = 1000;
 
 export async function list(flags: PageFlags & { state?: BatchState }): Promise<ExitStatus> {
   const { state, limit, after } = flags;
-  const found = await connected(flags, (mill) => mill.searchBatches({ filter: { state }, page: { limit, after } }));
+  const found = await connected(flags, (mill) =>
+    mill.searchBatches({ filter: { state }, page: { limit, after } }),
+  );
   const rows = found.items.map((batch) => [
     batch.batchKey,
     batch.kind,
@@ -68,7 +70,10 @@ export async function outcomes(
     each.outcome.toLowerCase().replace('_', ' '),
     each.throughKey === null ? each.reason : `through its caller ${each.throughKey}`,
   ]);
-  print(flags, found, [...table(['INSTANCE', 'OUTCOME', 'NOTE'], rows), ...footer(found, 'No outcome matches')]);
+  print(flags, found, [
+    ...table(['INSTANCE', 'OUTCOME', 'NOTE'], rows),
+    ...footer(found, 'No outcome matches'),
+  ]);
   return 0;
 }
 

@@ -25,9 +25,12 @@ export async function instances(flags: PageFlags & FilterFlags): Promise<ExitSta
 }
 
 export async function why(key: string, flags: AskFlags): Promise<ExitStatus> {
-  const [instance, waits] = await connected(flags, (mill) => Promise.all([mill.getInstance(key), mill.getWaits(key)]));
+  const [instance, waits] = await connected(flags, (mill) =>
+    Promise.all([mill.getInstance(key), mill.getWaits(key)]),
+  );
   const { processDefinitionId, processDefinitionVersion, state, endDate } = instance;
-  const status = state === 'ACTIVE' ? 'is active' : `was ${state.toLowerCase()} at ${endDate}, and waits for nothing`;
+  const status =
+    state === 'ACTIVE' ? 'is active' : `was ${state.toLowerCase()} at ${endDate}, and waits for nothing`;
   const rows = waits.map((wait) => [
     wait.elementId,
     wait.processInstanceKey === key ? null : wait.processInstanceKey,

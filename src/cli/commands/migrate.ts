@@ -21,13 +21,20 @@ async function findTarget(mill: Mill, { to, toProcess }: MigrateFlags, ownProces
   if (to !== 'latest' && to.length > VERSION_DIGITS_MAX) return to;
   const processDefinitionId = toProcess ?? ownProcess;
   const version = to === 'latest' ? { isLatestVersion: true } : { version: Number(to) };
-  const [found] = (await mill.searchProcessDefinitions({ filter: { processDefinitionId, ...version } })).items;
+  const [found] = (await mill.searchProcessDefinitions({ filter: { processDefinitionId, ...version } }))
+    .items;
   if (found) return found.processDefinitionKey;
-  throw new Error(`The process '${processDefinitionId}' has no ${to === 'latest' ? 'version' : `version ${to}`}`);
+  throw new Error(
+    `The process '${processDefinitionId}' has no ${to === 'latest' ? 'version' : `version ${to}`}`,
+  );
 }
 
 /** A mapping is from one version, so those chosen must all be on it, or on the target already. */
-async function findSource(mill: Mill, { definitions }: BatchPreview, target: string): Promise<string | undefined> {
+async function findSource(
+  mill: Mill,
+  { definitions }: BatchPreview,
+  target: string,
+): Promise<string | undefined> {
   const sources = definitions.filter(({ processDefinitionKey }) => processDefinitionKey !== target);
   if (sources.length <= 1) return sources[0]?.processDefinitionKey;
   const described = sources.map(async ({ processDefinitionKey, count }) => {
@@ -40,7 +47,10 @@ async function findSource(mill: Mill, { definitions }: BatchPreview, target: str
 }
 
 function corrected(proposal: MigrationProposal, pairs: readonly Pair[]): MigrationProposal {
-  const proposed = proposal.mappingInstructions.map((each): Pair => [each.sourceElementId, each.targetElementId]);
+  const proposed = proposal.mappingInstructions.map((each): Pair => [
+    each.sourceElementId,
+    each.targetElementId,
+  ]);
   const targets = new Map([...proposed, ...pairs]);
   return {
     ...proposal,
@@ -59,8 +69,17 @@ function planLines({ mappingInstructions, unmappedElementIds }: MigrationProposa
   return [...table(['FROM', 'TO'], rows), `${kept} mapped to the same id`];
 }
 
-function trialLines({ processInstanceKey, refusals, canFinish, problems }: MigrationTrial & { processInstanceKey: string }): string[] {
-  const verdicts = { yes: 'can finish', no: 'cannot be sure to finish', 'not proven': 'is not proven to finish' };
+function trialLines({
+  processInstanceKey,
+  refusals,
+  canFinish,
+  problems,
+}: MigrationTrial & { processInstanceKey: string }): string[] {
+  const verdicts = {
+    yes: 'can finish',
+    no: 'cannot be sure to finish',
+    'not proven': 'is not proven to finish',
+  };
   return [
     `Instance ${processInstanceKey} would be ${canFinish === null ? 'refused' : `migrated, and ${verdicts[canFinish]}`}`,
     ...refusals.map((refusal) => `  ${refusal}`),
@@ -68,12 +87,18 @@ function trialLines({ processInstanceKey, refusals, canFinish, problems }: Migra
   ];
 }
 
-async function dryRun(mill: Mill, choice: Choice, plan: MigrationProposal, flags: MigrateFlags): Promise<ExitStatus> {
+async function dryRun(
+  mill: Mill,
+  choice: Choice,
+  plan: MigrationProposal,
+  flags: MigrateFlags,
+): Promise<ExitStatus> {
   const preview = await mill.previewBatch(choice.selection);
   const trials = [];
   for (const { processInstanceKey } of preview.sample)
     trials.push({ processInstanceKey, ...(await mill.tryMigration(processInstanceKey, plan)) });
-  const scope = preview.count > trials.length ? `Tried the oldest ${trials.length} of ${countText(preview)}. ` : '';
+  const scope =
+    preview.count > trials.length ? `Tried the oldest ${trials.length} of ${countText(preview)}. ` : '';
   print(flags, { plan, preview, trials }, [...trials.flatMap(trialLines), `${scope}Nothing was changed`]);
   return trials.every(({ canFinish }) => canFinish !== null && canFinish !== 'no') ? 0 : 1;
 }
@@ -89,16 +114,25 @@ export function migrate(keys: string[], flags: MigrateFlags): Promise<ExitStatus
       return preview.isExact ? 0 : 1;
     };
     const [first] = preview.sample;
-    if (!first) return nothing(`Found no active instance${preview.isExact ? '' : ' in the time that a preview has'}`);
+    if (!first)
+      return nothing(`Found no active instance${preview.isExact ? '' : ' in the time that a preview has'}`);
     const target = await findTarget(mill, flags, first.processDefinitionId);
     const source = await findSource(mill, preview, target);
     if (source === undefined) return nothing('Found no instance that is not on that version already');
 
     const plan = corrected(await mill.proposeMigration(source, target), flags.map ?? []);
     say(flags, planLines(plan));
-    const choice = filter ? { ...chosen, selection: { filter: { ...filter, processDefinitionKey: source } } } : chosen;
+    const choice = filter
+      ? { ...chosen, selection: { filter: { ...filter, processDefinitionKey: source } } }
+      : chosen;
     if (flags.dryRun) return dryRun(mill, choice, plan, flags);
     const { targetProcessDefinitionKey, mappingInstructions } = plan;
-    return applyWith(mill, choice, { kind: 'migrate', targetProcessDefinitionKey, mappingInstructions }, flags, { plan });
+    return applyWith(
+      mill,
+      choice,
+      { kind: 'migrate', targetProcessDefinitionKey, mappingInstructions },
+      flags,
+      { plan },
+    );
   });
 }

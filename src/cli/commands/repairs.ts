@@ -37,7 +37,11 @@ const isKey = (text: string): boolean => /^\d+$/.test(text);
 const optionalVariables = ({ variables }: { variables?: string }): Variables | undefined =>
   variables === undefined ? undefined : parseVariables(variables);
 
-function elementOf(flag: string, elementId: string | undefined, { elementInstance }: ElementFlags): ElementChoice {
+function elementOf(
+  flag: string,
+  elementId: string | undefined,
+  { elementInstance }: ElementFlags,
+): ElementChoice {
   if ((elementId === undefined) === (elementInstance === undefined))
     throw new UsageError(`Give either ${flag} or --element-instance`);
   return elementId === undefined ? { elementInstanceKey: elementInstance } : { elementId };
@@ -74,7 +78,11 @@ export function rollback(keys: string[], flags: ElementFlags): Promise<ExitStatu
 }
 
 export function set(keys: string[], flags: RepairFlags & { variables: string }): Promise<ExitStatus> {
-  return apply(choiceOf(keys, flags), { kind: 'setVariables', variables: parseVariables(flags.variables) }, flags);
+  return apply(
+    choiceOf(keys, flags),
+    { kind: 'setVariables', variables: parseVariables(flags.variables) },
+    flags,
+  );
 }
 
 function modificationOf(flags: ModifyFlags): Modification {
@@ -82,8 +90,10 @@ function modificationOf(flags: ModifyFlags): Modification {
   if (instructions !== undefined) return parseObject('--instructions', instructions);
   const variables = optionalVariables(flags);
   if (activate.length + move.length === 0) {
-    if (terminate.length === 0) throw new UsageError('Give --activate, --move, --terminate or --instructions');
-    if (variables) throw new UsageError('--variables goes with --activate or --move. See also "tidemill set"');
+    if (terminate.length === 0)
+      throw new UsageError('Give --activate, --move, --terminate or --instructions');
+    if (variables)
+      throw new UsageError('--variables goes with --activate or --move. See also "tidemill set"');
   }
   const variableInstructions = variables && [{ variables }];
   return {
@@ -95,7 +105,9 @@ function modificationOf(flags: ModifyFlags): Modification {
       targetElementId,
       variableInstructions,
     })),
-    terminateInstructions: terminate.map((text) => (isKey(text) ? { elementInstanceKey: text } : { elementId: text })),
+    terminateInstructions: terminate.map((text) =>
+      isKey(text) ? { elementInstanceKey: text } : { elementId: text },
+    ),
   };
 }
 
@@ -106,7 +118,7 @@ export function modify(keys: string[], flags: ModifyFlags): Promise<ExitStatus> 
 async function readModel(path: string): Promise<string> {
   const { sourceOf } = await import('../../model/index.js');
   try {
-    return sourceOf(await readFile(path));
+    return sourceOf({ name: path, content: await readFile(path) });
   } catch (error) {
     throw new UsageError(`${path} cannot be read: ${fileProblem(error)}`);
   }
@@ -117,6 +129,7 @@ export async function change(keys: string[], flags: ChangeFlags): Promise<ExitSt
   const choice = choiceOf(keys, flags);
   const common = { kind: 'change', mappingInstructions: flags.map && mappingOf(flags.map) } as const;
   if (file !== undefined) return apply(choice, { ...common, xml: await readModel(file) }, flags);
-  if (after === undefined || id === undefined) throw new UsageError('Give --file, or --insert-after with --id');
+  if (after === undefined || id === undefined)
+    throw new UsageError('Give --file, or --insert-after with --id');
   return apply(choice, { ...common, insert: { after, id, name, jobType, assignee, candidateGroups } }, flags);
 }

@@ -20,8 +20,14 @@ export function addBatchCommands(program: Command, finish: Finish): void {
   const list = batch
     .command('list')
     .description('list batches, newest first')
-    .option('--state <state>', 'running, paused, completed or cancelled', oneOf('RUNNING', 'PAUSED', 'COMPLETED', 'CANCELED'));
-  withConnection(withJson(withPage(list))).action(async (flags: PageFlags) => finish(await (await load()).list(flags)));
+    .option(
+      '--state <state>',
+      'running, paused, completed or cancelled',
+      oneOf('RUNNING', 'PAUSED', 'COMPLETED', 'CANCELED'),
+    );
+  withConnection(withJson(withPage(list))).action(async (flags: PageFlags) =>
+    finish(await (await load()).list(flags)),
+  );
 
   withConnection(withJson(onBatch('show', 'say what a batch does, and how far it is'))).action(
     async (batchKey: string, flags: AskFlags) => finish(await (await load()).show(batchKey, flags)),

@@ -18,8 +18,10 @@ export function pairs(text: string, earlier: Pair[] = []): Pair[] {
 
 /** A date, a date and time, or how long ago. Gives ISO 8601 in UTC, which is also assumed. */
 export function moment(text: string): string {
-  if (/^[\d.]+[smhd]$/.test(text)) return new Date(Date.now() - durationBetween('0s', '36500d')(text)).toISOString();
-  const [, day, time = 'T00:00', zone = 'Z'] = /^(\d{4}-\d\d-\d\d)(T[\d:.]+)?(Z|[+-]\d\d:\d\d)?$/.exec(text) ?? [];
+  if (/^[\d.]+[smhd]$/.test(text))
+    return new Date(Date.now() - durationBetween('0s', '36500d')(text)).toISOString();
+  const [, day, time = 'T00:00', zone = 'Z'] =
+    /^(\d{4}-\d\d-\d\d)(T[\d:.]+)?(Z|[+-]\d\d:\d\d)?$/.exec(text) ?? [];
   const date = new Date(`${day}${time}${zone}`);
   // Date takes the 31st of a short month for a day of the next.
   if (!Number.isNaN(date.getTime()) && new Date(day as string).toISOString().startsWith(`${day}`))

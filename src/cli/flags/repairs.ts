@@ -32,7 +32,8 @@ function withChoice(command: Command): Command {
 }
 
 function describeRepairs(program: Command) {
-  const command = (name: string, description: string): Command => program.command(name).description(description);
+  const command = (name: string, description: string): Command =>
+    program.command(name).description(description);
   return {
     suspend: command('suspend', 'hold instances; their timers and messages wait'),
     resume: command('resume', 'let suspended instances go on'),
@@ -113,7 +114,9 @@ function addInspections(program: Command, finish: Finish): void {
     .description('list the open incidents by cause, the largest group first')
     .option('--process <id>', 'of this process')
     .option('--limit <count>', 'how many groups to list', integerBetween(1, 1000), 50);
-  withConnection(withJson(incidents)).action(async (flags: PageFlags) => finish(await (await inspect()).incidents(flags)));
+  withConnection(withJson(incidents)).action(async (flags: PageFlags) =>
+    finish(await (await inspect()).incidents(flags)),
+  );
 
   const audit = program
     .command('audit')
@@ -122,7 +125,9 @@ function addInspections(program: Command, finish: Finish): void {
     .option('--action <action>', 'such as instance.suspend or batch.*')
     .option('--by <user>', 'who did it')
     .option('--since <time>', 'a date, a date and time, or how long ago, such as 2h', moment);
-  withConnection(withJson(withPage(audit))).action(async (flags: AuditFlags) => finish(await (await inspect()).audit(flags)));
+  withConnection(withJson(withPage(audit))).action(async (flags: AuditFlags) =>
+    finish(await (await inspect()).audit(flags)),
+  );
 }
 
 function addPauseCommands(program: Command, finish: Finish): void {
@@ -138,9 +143,9 @@ function addPauseCommands(program: Command, finish: Finish): void {
   withConnection(withJson(onTarget('unpause', 'let a paused process or job type go on'))).action(
     async (flags: PauseFlags) => finish(await (await pauses()).unpause(flags)),
   );
-  withConnection(withJson(program.command('pauses').description('list the paused processes and job types'))).action(
-    async (flags: AskFlags) => finish(await (await pauses()).pauses(flags)),
-  );
+  withConnection(
+    withJson(program.command('pauses').description('list the paused processes and job types')),
+  ).action(async (flags: AskFlags) => finish(await (await pauses()).pauses(flags)));
 }
 
 export function addRepairCommands(program: Command, finish: Finish): void {

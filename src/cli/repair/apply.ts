@@ -47,7 +47,8 @@ export function choiceOf(
     return { key: keys.length === 1 ? keys[0] : undefined, selection: { keys: [...keys] } };
   }
   const filter = filterOf(flags);
-  if (!filter) throw new UsageError('Give the key of an instance, or flags that choose some, such as --process');
+  if (!filter)
+    throw new UsageError('Give the key of an instance, or flags that choose some, such as --process');
   if ((flags.state ?? 'ACTIVE') !== 'ACTIVE') throw new UsageError('Only active instances can be repaired');
   return { key: undefined, selection: { filter: { ...implied, ...filter } } };
 }
@@ -102,7 +103,9 @@ export async function applyWith(
   const batch = await mill.createBatch(selection, repair, { reason, ratePerSecond });
   const { batchKey } = batch;
   if (flags.detach) {
-    print(flags, { ...answer, batch }, [`Started batch ${batchKey}. Follow it with: tidemill batch watch ${batchKey}`]);
+    print(flags, { ...answer, batch }, [
+      `Started batch ${batchKey}. Follow it with: tidemill batch watch ${batchKey}`,
+    ]);
     return 0;
   }
   say(flags, [`Started batch ${batchKey}. It carries on if this command is stopped`]);

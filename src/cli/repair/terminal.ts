@@ -15,7 +15,8 @@ export type Cell = string | number | null | undefined;
 
 export const printable = (text: string): string => text.replace(UNSAFE, ' ');
 
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string): string =>
+  `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Numbers go to the right. A column that is empty throughout is left out. */
 export function table(header: readonly string[], rows: readonly (readonly Cell[])[]): string[] {
@@ -44,7 +45,9 @@ export function footer({ items, page }: SearchResult<unknown>, nothing: string):
   const { totalItems, hasMoreTotalItems, endCursor } = page;
   if (items.length >= totalItems && !hasMoreTotalItems) return items.length === 0 ? [nothing] : [];
   const total = `${hasMoreTotalItems ? 'at least ' : ''}${grouped(totalItems)}`;
-  return [`${grouped(items.length)} of ${total}${endCursor === null ? '' : `. Go on with --after ${endCursor}`}`];
+  return [
+    `${grouped(items.length)} of ${total}${endCursor === null ? '' : `. Go on with --after ${endCursor}`}`,
+  ];
 }
 
 /** Prints nothing with --json, where `print` has the only word. */

@@ -32,7 +32,8 @@ export function progressLine(batch: Batch, perSecond: number): string {
   const fraction = 1 - notRunCount / Math.max(1, totalCount);
   const bar = '#'.repeat(Math.floor(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
   const parts = [`[${bar}] ${grouped(totalCount - notRunCount)} of ${grouped(totalCount)}`];
-  if (perSecond > 0) parts.push(`${grouped(perSecond)}/s`, `${grouped(Math.ceil(notRunCount / perSecond))} s left`);
+  if (perSecond > 0)
+    parts.push(`${grouped(perSecond)}/s`, `${grouped(Math.ceil(notRunCount / perSecond))} s left`);
   if (refusedCount > 0) parts.push(`${grouped(refusedCount)} refused`);
   return parts.join('  ');
 }
@@ -64,7 +65,9 @@ export function resultLines({ batch, refusals }: Watched): string[] {
   const lines = refusals.map(({ processInstanceKey, reason }) => `${processInstanceKey}: ${reason}`);
   const unlisted = batch.refusedCount - refusals.length;
   if (unlisted > 0)
-    lines.push(`... and ${grouped(unlisted)} more: tidemill batch outcomes ${batch.batchKey} --outcome refused`);
+    lines.push(
+      `... and ${grouped(unlisted)} more: tidemill batch outcomes ${batch.batchKey} --outcome refused`,
+    );
   return [...lines, summaryOf(batch)];
 }
 

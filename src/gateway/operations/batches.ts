@@ -7,11 +7,16 @@ import { type Operation, operation, type OperationTable, searching } from './ope
 import { REASON, REPAIR } from './repairs.js';
 
 /** Lazy like the search's own schema, which is large. */
-const FILTER = z.lazy(
-  () => (INSTANCES.querySchema as z.ZodObject<{ filter: z.ZodOptional<z.ZodNullable> }>).shape.filter.unwrap().unwrap(),
+const FILTER = z.lazy(() =>
+  (INSTANCES.querySchema as z.ZodObject<{ filter: z.ZodOptional<z.ZodNullable> }>).shape.filter
+    .unwrap()
+    .unwrap(),
 ) as z.ZodType<InstanceFilter>;
 
-const SELECTION = { filter: FILTER.optional(), keys: z.array(KEY).min(1).max(BATCH_LIMITS.keysMax).optional() };
+const SELECTION = {
+  filter: FILTER.optional(),
+  keys: z.array(KEY).min(1).max(BATCH_LIMITS.keysMax).optional(),
+};
 const ONE_SELECTION = [
   ({ filter, keys }: BatchSelection) => (filter === undefined) !== (keys === undefined),
   'give either filter or keys',

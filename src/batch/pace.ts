@@ -37,6 +37,17 @@ export function restAfter(tookMs: number, load: number): number {
   return Math.max(REST_MS_MIN, Math.min(tookMs * REST_RATIO_MAX * pressure ** 2, REST_MS_MAX));
 }
 
+/** Gives a function that says how busy the event loop has been since. */
+function measureLoad(): () => number {
+  const [loop, processor] = [performance.eventLoopUtilization(), process.cpuUsage()];
+  return () => {
+    const { active, idle } = performance.eventLoopUtilization(loop);
+    const { user, system } = process.cpuUsage(processor);
+    // A wait that a signal interrupts, as a profiler's do, counts as active. It takes no processor time.
+    return Math.min(active, (user + system) / 1000) / Math.max(1, active + idle);
+  };
+}
+
 /** Whether a counter has moved lately. */
 class Activity {
   private count: number;
@@ -88,9 +99,9 @@ export class Pace {
   }
 
   async rest(tookMs: number, wasRefusedForLoad: boolean): Promise<void> {
-    const before = performance.eventLoopUtilization();
+    const readLoad = measureLoad();
     await this.sleep(restAfter(tookMs, wasRefusedForLoad ? 1 : this.load));
-    this.load += (performance.eventLoopUtilization(before).utilization - this.load) * LOAD_SMOOTHING;
+    this.load += (readLoad() - this.load) * LOAD_SMOOTHING;
     const turns = 20;
     for (let turn = 0; turn < turns && this.isCrowded; turn++) await this.sleep(CROWDED_REST_MS / turns);
   }

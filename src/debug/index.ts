@@ -1,8 +1,2 @@
-import type { Catalog } from '../catalog/index.js';
-import type { Ownership } from '../runtime/index.js';
-
-export class Debuggers {
-  constructor(readonly parts: { readonly catalog: Catalog; readonly ownership: Ownership }) {}
-
-  close(): void {}
-}
+export { Debuggers } from './debuggers.js';
+export { DEBUG_LIMITS } from './limits.js';

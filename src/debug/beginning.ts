@@ -1,6 +1,6 @@
 // From a source to a sandbox that stands before its first move.
 import type { Catalog } from '../catalog/index.js';
-import { resumeInstance, startInstance } from '../engine/index.js';
+import { deliverLetter, resumeInstance, startInstance } from '../engine/index.js';
 import { type Definition, type Element, parseMoment, type Process } from '../model/index.js';
 import { type DebugSource, messageOf, TidemillError } from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
@@ -63,8 +63,12 @@ async function copy({ catalog, ownership, limits }: Surroundings, models: Models
   const sandbox = new Sandbox(history.id, history.events, models, limits);
   sandbox.command(
     (run) => {
-      for (const token of tokensOf(run.instance))
-        if (token.process === token && token.suspension !== 0) resumeInstance(run, token);
+      const { instance } = run;
+      if (instance.suspendedCount > 0) resumeInstance(run, instance.root);
+      // The original's request for a lock is with the real holder, who will never answer the copy.
+      for (const { id, section } of tokensOf(instance)) {
+        if (section) deliverLetter(run, { kind: 'grant', tenant, key: instance.keyOf(id) });
+      }
       return undefined;
     },
     Math.max(now, sandbox.now),

@@ -43,9 +43,10 @@ export interface Position {
 /** No `TidemillError`, which the engine would turn into an incident. */
 export class SandboxFull extends Error {}
 
-/** An event that another element waits for is never entered: its token begins by leaving. */
-function isStop({ element, parent }: Token, step: Step): boolean {
-  if (step === 'enter') return parent !== undefined;
+function isStop({ element, parent, section }: Token, step: Step): boolean {
+  // A section is entered again when it has its locks.
+  if (step === 'enter') return parent !== undefined && !section;
+  // An event that another element waits for is never entered: its token begins by leaving.
   const { type, incoming } = element;
   return (
     step === 'leave' &&
@@ -184,11 +185,8 @@ export class Sandbox implements Host {
     const run = new Run(this.instance, now, this);
     run.stepCount = this.position.stepCount;
     run.stepsMax = this.position.stepsMax;
-    let granted: string | undefined;
     run.probe = {
       holds: (token, step) => {
-        // A token that had to ask for its locks has stopped here once already.
-        if (granted !== undefined && step === 'enter' && token.element.locks && !fresh(token)) return false;
         const holds = isStop(token, step) || (inTurn && !this.queued().next().done);
         if (holds) this.queue.add(token);
         return holds;
@@ -197,15 +195,11 @@ export class Sandbox implements Host {
     };
     const refusal = act(run);
     if (refusal) throw refusal;
-    const firstId = this.instance.nextId;
-    const fresh = (token: Token): boolean => token.id >= firstId;
     const signals: Broadcast[] = [];
     // Grows while it is read. Nobody competes for a lock, and subscriptions are found in the instance itself.
     for (const letter of run.letters ?? []) {
       if (letter.kind === 'broadcast') signals.push(letter);
-      if (letter.kind !== 'acquire') continue;
-      granted = letter.key;
-      deliverLetter(run, { kind: 'grant', tenant: letter.tenant, key: letter.key });
+      else if (letter.kind === 'acquire') deliverLetter(run, { kind: 'grant', tenant: letter.tenant, key: letter.key });
     }
     if (this.instance.time !== now) run.emit({ type: 'TimePassed', byMs: 0 });
     for (const job of run.readyJobs ?? []) this.jobs.add(job);

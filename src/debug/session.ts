@@ -1,5 +1,6 @@
 // A session as its user meets it: commands in, views out, and a long run that shares the thread.
 import { setImmediate } from 'node:timers/promises';
+import { definitionKeysOf } from '../engine/index.js';
 import type { Definition } from '../model/index.js';
 import {
   type DebugCommand,
@@ -98,8 +99,8 @@ export class Session {
 
   private known(): { definitions: Set<Definition>; isOpen: boolean } {
     const { instance, events, definitions } = this.stepper.sandbox;
-    const called = events.flatMap((event) => (event.type === 'ProcessCalled' ? definitions.get(event.definition) : []));
-    return definitions.reachableFrom([instance.root.definition, ...called]);
+    const used = definitionKeysOf(events).map((key) => definitions.get(key));
+    return definitions.reachableFrom([instance.root.definition, ...used]);
   }
 
   /** Says whether there is more to do. */

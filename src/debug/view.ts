@@ -1,5 +1,5 @@
 // What a session shows. Values are shared with the instance, which never changes them.
-import { describeWaits, type Instance, type Token, visibleVariables } from '../engine/index.js';
+import { type BareWait, describeWaits, type Instance, type Token, visibleVariables } from '../engine/index.js';
 import { pooled } from '../feel/index.js';
 import type { Flow } from '../model/index.js';
 import {
@@ -15,7 +15,6 @@ import {
   parseKey,
   setProperty,
   type Value,
-  type Wait,
 } from '../protocol/index.js';
 import { flowOf, historyOf, Replay, tokenOf } from '../search/index.js';
 import { watch } from './expressions.js';
@@ -52,7 +51,7 @@ function flowsOf({ steps }: Replay): DebugFlow[] {
   for (const step of steps) {
     const flow = flowOf(step);
     if (!flow) continue;
-    const processId = tokenOf(step.subject).definition.process.id;
+    const processId = step.definition.process.id;
     const taken = flows.get(flow) ?? { processId, flowId: flow.id, count: 0 };
     taken.count++;
     flows.set(flow, taken);
@@ -61,7 +60,7 @@ function flowsOf({ steps }: Replay): DebugFlow[] {
 }
 
 function describeTokens(instance: Instance, tokens: readonly Token[]): DebugToken[] {
-  const waits = new Map(tokens.map((token): [Token, Wait[]] => [token, []]));
+  const waits = new Map(tokens.map((token): [Token, BareWait[]] => [token, []]));
   for (const wait of describeWaits(instance, instance.root)) {
     const { block = 0, offset = 0 } = parseKey(wait.key) ?? {};
     const item = instance.items.get(instance.idOf(block, offset) ?? -1);

@@ -99,7 +99,7 @@ export interface DebugToken {
   scopeKey: string | null;
   /** It stands before its element, and a step would take it on. */
   stopped: boolean;
-  waits: Wait[];
+  waits: Omit<Wait, 'since' | 'why'>[];
 }
 
 export interface DebugScope {

@@ -22,23 +22,34 @@ export interface Surroundings {
   readonly limits: DebugLimits;
 }
 
-async function definitionOf(catalog: Catalog, models: Models, tenant: string, source: DebugSource): Promise<Definition> {
+async function definitionOf(
+  catalog: Catalog,
+  models: Models,
+  tenant: string,
+  source: DebugSource,
+): Promise<Definition> {
   const { processId: id, version, processDefinitionKey: key } = source;
   let found: Definition | undefined;
   if (key !== undefined) found = await catalog.findEvenDeleted(tenant, 'process', key);
-  else if (version === undefined) found = models.processes.find(({ process }) => process.id === (id ?? process.id));
+  else if (version === undefined)
+    found = models.processes.find(({ process }) => process.id === (id ?? process.id));
   if (id !== undefined) found ??= await catalog.find(tenant, 'process', { id, version });
   if (found) return found;
-  if (key !== undefined) throw new TidemillError('NOT_FOUND', `There is no process definition with the key ${key}`);
+  if (key !== undefined)
+    throw new TidemillError('NOT_FOUND', `There is no process definition with the key ${key}`);
   if (id === undefined) throw new TidemillError('INVALID_ARGUMENT', 'The files hold no executable process');
-  throw new TidemillError('NOT_FOUND', `There is no process '${id}'${version ? ` with the version ${version}` : ''}`);
+  throw new TidemillError(
+    'NOT_FOUND',
+    `There is no process '${id}'${version ? ` with the version ${version}` : ''}`,
+  );
 }
 
 /** Undefined for the start event without a trigger. */
 function startEventOf({ id, root, eventStarts }: Process, eventId: string | undefined): Element | undefined {
   if (root.start && root.start.id === (eventId ?? root.start.id)) return undefined;
   const events = eventStarts.map(({ element }) => element);
-  const event = eventId === undefined ? events.length === 1 && events[0] : events.find((other) => other.id === eventId);
+  const event =
+    eventId === undefined ? events.length === 1 && events[0] : events.find((other) => other.id === eventId);
   if (event) return event;
   const ids = listed([root.start ?? [], events].flat().map((other) => other.id));
   throw new TidemillError('INVALID_ARGUMENT', `Name one of the start events of '${id}': ${ids}`);
@@ -52,11 +63,18 @@ function timeOf(text: string): number {
   }
 }
 
-async function copy({ catalog, ownership, limits }: Surroundings, models: Models, tenant: string, key: string, now: number): Promise<Sandbox> {
+async function copy(
+  { catalog, ownership, limits }: Surroundings,
+  models: Models,
+  tenant: string,
+  key: string,
+  now: number,
+): Promise<Sandbox> {
   const missing = new TidemillError('NOT_FOUND', `There is no process instance with the key ${key}`);
   const history = await ownership.runtime.readHistory(tenant, key);
   if (!history) throw missing;
-  if (history.events.length > limits.eventsMax) throw new SandboxFull(`A session holds at most ${limits.eventsMax} events`);
+  if (history.events.length > limits.eventsMax)
+    throw new SandboxFull(`A session holds at most ${limits.eventsMax} events`);
   // Also loads the definitions that its past used.
   const named = (await Replay.of(history.id, history.events, catalog)).tokenWith(key);
   if (!named || named.process !== named) throw missing;
@@ -80,7 +98,10 @@ async function prepare(surroundings: Surroundings, tenant: string, source: Debug
   const { catalog, ownership, limits } = surroundings;
   const { resources, instanceKey, steps, variables = {} } = source;
   const now = source.now === undefined ? ownership.clock.now() : timeOf(source.now);
-  if ((resources ?? []).reduce((sum, { content }) => sum + Buffer.byteLength(content), 0) > limits.sourceBytesMax)
+  if (
+    (resources ?? []).reduce((sum, { content }) => sum + Buffer.byteLength(content), 0) >
+    limits.sourceBytesMax
+  )
     throw new TidemillError('PAYLOAD_TOO_LARGE', `The files are larger than ${limits.sourceBytesMax} bytes`);
   const models = await Models.open(catalog, tenant, resources);
   const settings = new Settings(limits);
@@ -89,14 +110,21 @@ async function prepare(surroundings: Surroundings, tenant: string, source: Debug
 
   const definition = await definitionOf(catalog, models, tenant, source);
   if (steps) checkSteps(steps, definition.process);
-  const event = startEventOf(definition.process, steps?.[0]?.action === 'start' ? steps[0].elementId : source.startEventId);
+  const event = startEventOf(
+    definition.process,
+    steps?.[0]?.action === 'start' ? steps[0].elementId : source.startEventId,
+  );
   const sandbox = new Sandbox(FIRST_BLOCK, [], models, limits);
   const script = steps && new Script(steps, sandbox, settings);
   sandbox.command((run) => startInstance(run, { definition, variables, event }), now);
   return new Stepper(sandbox, settings, script);
 }
 
-export async function begin(surroundings: Surroundings, tenant: string, source: DebugSource): Promise<Stepper> {
+export async function begin(
+  surroundings: Surroundings,
+  tenant: string,
+  source: DebugSource,
+): Promise<Stepper> {
   try {
     return await prepare(surroundings, tenant, source);
   } catch (error) {

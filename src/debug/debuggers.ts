@@ -44,12 +44,23 @@ export class Debuggers {
     this.limits = { ...DEBUG_LIMITS, ...parts.limits };
   }
 
-  async open(principal: Principal, source: DebugSource, logger: Logger, request?: RequestId): Promise<DebugView> {
+  async open(
+    principal: Principal,
+    source: DebugSource,
+    logger: Logger,
+    request?: RequestId,
+  ): Promise<DebugView> {
     const id = await this.openings.once(request, () => this.create(principal, source, logger));
     return this.get(principal, id).view();
   }
 
-  async command(principal: Principal, id: string, command: DebugCommand, waitMs: number, request?: RequestId): Promise<DebugView> {
+  async command(
+    principal: Principal,
+    id: string,
+    command: DebugCommand,
+    waitMs: number,
+    request?: RequestId,
+  ): Promise<DebugView> {
     const { session, requests } = this.entryOf(principal, id);
     await requests.once(request, () => new Promise((resolve) => resolve(session.command(command))));
     await session.stopped(waitMs);
@@ -64,11 +75,18 @@ export class Debuggers {
     return this.idsOf(principal).flatMap((id) => this.entries.get(id)?.session.summary ?? []);
   }
 
-  async xmlOf(principal: Principal, id: string, processId: string | undefined): Promise<{ processId: string; xml: string }> {
+  async xmlOf(
+    principal: Principal,
+    id: string,
+    processId: string | undefined,
+  ): Promise<{ processId: string; xml: string }> {
     const { session, models, files } = this.entryOf(principal, id);
     const definition = models.get(session.definitionOf(processId).key);
     const file = models.isOwn(definition) && files.find(({ name }) => name === definition.resourceName);
-    return { processId: definition.id, xml: file ? sourceOf(file) : await this.parts.catalog.sourceOf(definition) };
+    return {
+      processId: definition.id,
+      xml: file ? sourceOf(file) : await this.parts.catalog.sourceOf(definition),
+    };
   }
 
   /** A session that is gone already is no error, so the call can be repeated. */
@@ -83,9 +101,15 @@ export class Debuggers {
   private async create(principal: Principal, source: DebugSource, logger: Logger): Promise<string> {
     const { limits } = this;
     if (this.idsOf(principal).length >= limits.sessionsPerUserMax)
-      throw new TidemillError('INVALID_STATE', `A user can have ${limits.sessionsPerUserMax} debugging sessions: close one first`);
+      throw new TidemillError(
+        'INVALID_STATE',
+        `A user can have ${limits.sessionsPerUserMax} debugging sessions: close one first`,
+      );
     if (this.owners.size >= limits.sessionsMax)
-      throw new TidemillError('RESOURCE_EXHAUSTED', `This node has ${limits.sessionsMax} debugging sessions already`);
+      throw new TidemillError(
+        'RESOURCE_EXHAUSTED',
+        `This node has ${limits.sessionsMax} debugging sessions already`,
+      );
     const id = randomUUID();
     this.owners.set(id, ownerOf(principal));
     try {
@@ -97,7 +121,13 @@ export class Debuggers {
       session.command({ kind: 'configure', breakpoints, watches, mocks });
       if (!this.owners.has(id)) throw new TidemillError('UNAVAILABLE', 'This node is closing');
       const expiry = setTimeout(() => this.drop(id), limits.idleMs).unref();
-      this.entries.set(id, { session, models: stepper.sandbox.definitions, files, requests: new Requests(), expiry });
+      this.entries.set(id, {
+        session,
+        models: stepper.sandbox.definitions,
+        files,
+        requests: new Requests(),
+        expiry,
+      });
       const { processId, copyOf } = session.summary;
       logger.info({ id, tenant, username, processId, copyOf }, 'Opened a debugging session');
       return id;

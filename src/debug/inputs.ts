@@ -21,7 +21,13 @@ import {
   UserTask,
 } from '../engine/index.js';
 import { type Element, parseSchedule } from '../model/index.js';
-import { type DebugInput, type JobMock, messageOf, TidemillError, type Variables } from '../protocol/index.js';
+import {
+  type DebugInput,
+  type JobMock,
+  messageOf,
+  TidemillError,
+  type Variables,
+} from '../protocol/index.js';
 import { isStopped, type Sandbox } from './sandbox.js';
 import { choose, itemsOf, listed, tokensOf } from './targets.js';
 
@@ -40,7 +46,11 @@ function sendMessage(run: Run, { name, correlationKey, variables = {} }: Input<'
   const { instance } = run;
   const open = itemsOf(instance, Subscription).filter((other) => other.correlationKey !== undefined);
   const named = open.filter((other) => other.name === name);
-  if (named.length === 0) return notAwaited(`message '${name}'`, open.flatMap((other) => other.name ?? []));
+  if (named.length === 0)
+    return notAwaited(
+      `message '${name}'`,
+      open.flatMap((other) => other.name ?? []),
+    );
   const keys = named.flatMap((other) => other.correlationKey ?? []);
   if (correlationKey === undefined && new Set(keys).size > 1)
     return new TidemillError('INVALID_ARGUMENT', `Give the correlation key: one of ${listed(keys)}`);
@@ -53,7 +63,13 @@ function sendMessage(run: Run, { name, correlationKey, variables = {} }: Input<'
     served.add(process.id);
     // Nothing stores the message, so it has no key.
     const message = { key: '', name, correlationKey: key, variables };
-    deliverLetter(run, { kind: 'correlate', tenant, key: instance.keyOf(id), processId: process.id, message });
+    deliverLetter(run, {
+      kind: 'correlate',
+      tenant,
+      key: instance.keyOf(id),
+      processId: process.id,
+      message,
+    });
   }
   return undefined;
 }
@@ -116,12 +132,20 @@ function give(run: Run, input: Exclude<DebugInput, { kind: 'advanceClock' }>, fo
   }
 }
 
-export function giveInput(sandbox: Sandbox, input: Exclude<DebugInput, { kind: 'advanceClock' }>, focus: Token): void {
+export function giveInput(
+  sandbox: Sandbox,
+  input: Exclude<DebugInput, { kind: 'advanceClock' }>,
+  focus: Token,
+): void {
   sandbox.command((run) => give(run, input, focus));
 }
 
 /** A result that the engine refuses becomes an incident, since nobody is there to be told. */
-export function answerJob(sandbox: Sandbox, { id }: Job, { variables = {}, errorCode, failure }: JobMock): void {
+export function answerJob(
+  sandbox: Sandbox,
+  { id }: Job,
+  { variables = {}, errorCode, failure }: JobMock,
+): void {
   const jobIn = ({ instance }: Run): Job => instance.items.get(id) as Job;
   const fail = (run: Run, retries: number, message: string): Refusal =>
     failJob(run, jobIn(run), { retries, backoffMs: 0, message });

@@ -16,11 +16,19 @@ export class Models implements Resources {
     private readonly own?: Catalog,
     private readonly originals: readonly Version[] = [],
   ) {
-    this.renumbered = originals.map((version, index) => ({ ...version, key: index + 1, keyText: String(index + 1) }));
+    this.renumbered = originals.map((version, index) => ({
+      ...version,
+      key: index + 1,
+      keyText: String(index + 1),
+    }));
   }
 
   /** The files are deployed to a store that is thrown away, so they are refused and bound as real ones are. */
-  static async open(deployed: Catalog, tenant: string, files: readonly Resource[] | undefined): Promise<Models> {
+  static async open(
+    deployed: Catalog,
+    tenant: string,
+    files: readonly Resource[] | undefined,
+  ): Promise<Models> {
     if (!files) return new Models(deployed);
     const store = await openMemoryStore(1);
     let own: Catalog | undefined;
@@ -29,7 +37,9 @@ export class Models implements Resources {
       const { deployments } = await catalog.deploy(tenant, files);
       const versions = deployments.flatMap(({ processDefinition, decisionDefinition }): Version[] => {
         if (processDefinition) return [catalog.get(Number(processDefinition.processDefinitionKey))];
-        return decisionDefinition ? [catalog.loaded('decision', Number(decisionDefinition.decisionDefinitionKey))] : [];
+        return decisionDefinition
+          ? [catalog.loaded('decision', Number(decisionDefinition.decisionDefinitionKey))]
+          : [];
       });
       return new Models(deployed, catalog, versions);
     } finally {
@@ -51,7 +61,8 @@ export class Models implements Resources {
     return this.loaded('process', key);
   }
 
-  readonly loaded: Catalog['loaded'] = (kind, key) => (this.renumbered[key - 1] as never) ?? this.deployed.loaded(kind, key);
+  readonly loaded: Catalog['loaded'] = (kind, key) =>
+    (this.renumbered[key - 1] as never) ?? this.deployed.loaded(kind, key);
 
   bindProcess(caller: Definition, id: string, binding: Binding): Definition | undefined {
     return this.bind(caller, binding, (catalog, from) => catalog.bindProcess(from, id, binding));

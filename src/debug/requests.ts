@@ -20,7 +20,10 @@ export class Requests<T> {
 
   once(request: RequestId | undefined, work: () => Promise<T>): Promise<T> {
     if (!request) return work();
-    const client = this.clients.get(request.client) ?? { answeredBelow: 0, outcomes: new Map<number, Promise<T>>() };
+    const client = this.clients.get(request.client) ?? {
+      answeredBelow: 0,
+      outcomes: new Map<number, Promise<T>>(),
+    };
     this.clients.delete(request.client);
     this.clients.set(request.client, client);
     keepNewest(this.clients, CLIENTS_MAX);

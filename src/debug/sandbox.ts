@@ -199,7 +199,8 @@ export class Sandbox implements Host {
     // Grows while it is read. Nobody competes for a lock, and subscriptions are found in the instance itself.
     for (const letter of run.letters ?? []) {
       if (letter.kind === 'broadcast') signals.push(letter);
-      else if (letter.kind === 'acquire') deliverLetter(run, { kind: 'grant', tenant: letter.tenant, key: letter.key });
+      else if (letter.kind === 'acquire')
+        deliverLetter(run, { kind: 'grant', tenant: letter.tenant, key: letter.key });
     }
     if (this.instance.time !== now) run.emit({ type: 'TimePassed', byMs: 0 });
     for (const job of run.readyJobs ?? []) this.jobs.add(job);

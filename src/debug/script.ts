@@ -69,9 +69,10 @@ export class Script {
     const { sandbox, position } = this;
     const { action, elementId } = this.steps[position] as FindingStep;
     const tokens = tokensOf(sandbox.instance).filter((token) => this.isInFinding(token));
-    const token = tokens.find((other) =>
-      action === 'fire' ? catchOf(other, elementId) && !other.interrupted : other.element.id === elementId,
-    ) ?? tokens.find((other) => action === 'fire' && catchOf(other, elementId)?.type === 'BOUNDARY_EVENT');
+    const token =
+      tokens.find((other) =>
+        action === 'fire' ? catchOf(other, elementId) && !other.interrupted : other.element.id === elementId,
+      ) ?? tokens.find((other) => action === 'fire' && catchOf(other, elementId)?.type === 'BOUNDARY_EVENT');
     if (!token) {
       // A task that needs no step of its own, such as a script, may have failed for want of data.
       const failed = tokens.find(
@@ -88,7 +89,9 @@ export class Script {
   }
 
   describeDivergence(): string {
-    const places = tokensOf(this.sandbox.instance).flatMap(({ lastChild, element }) => (lastChild ? [] : element.id));
+    const places = tokensOf(this.sandbox.instance).flatMap(({ lastChild, element }) =>
+      lastChild ? [] : element.id,
+    );
     const step = wordsOf(this.steps[this.position] as FindingStep, this.position);
     return `${step} cannot be taken: ${places.length > 0 ? `the tokens are at ${listed(places)}` : 'the instance has ended'}`;
   }
@@ -108,7 +111,9 @@ export class Script {
     const isLoopOfTasks =
       (behavior.kind === 'multi-instance' || behavior.kind === 'loop') &&
       token.element.start?.behavior.kind !== 'scope';
-    return (isInstant || isLoopOfTasks) && (this.isAhead(id) || catches.some((event) => this.isAhead(event.id)));
+    return (
+      (isInstant || isLoopOfTasks) && (this.isAhead(id) || catches.some((event) => this.isAhead(event.id)))
+    );
   }
 
   private isAhead(elementId: string): boolean {
@@ -138,11 +143,16 @@ export class Script {
           return completeJob(run, job, mocked ?? {});
         }
         if (task) return commandUserTask(run, task, { kind: 'complete', variables: {} });
-        return catchOf(token, element.id) ? triggerEvent(run, token, element, {}) : skipElement(run, token, {});
+        return catchOf(token, element.id)
+          ? triggerEvent(run, token, element, {})
+          : skipElement(run, token, {});
       });
     }
     if (token.state === 'active')
-      throw new TidemillError('INVALID_STATE', `'${element.id}' does not end: ${token.incident?.message ?? 'it waits'}`);
+      throw new TidemillError(
+        'INVALID_STATE',
+        `'${element.id}' does not end: ${token.incident?.message ?? 'it waits'}`,
+      );
   }
 
   /** An activity chooses as it ends, which may be before the finding's step for that choice. */

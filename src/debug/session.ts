@@ -62,7 +62,9 @@ export class Session {
 
   /** The session's own process, or one that it has called or can call. */
   definitionOf(processId: string | undefined): Definition {
-    const found = [...this.known().definitions].find(({ process }) => process.id === (processId ?? process.id));
+    const found = [...this.known().definitions].find(
+      ({ process }) => process.id === (processId ?? process.id),
+    );
     if (found) return found;
     throw new TidemillError('NOT_FOUND', `The session has no process '${processId ?? ''}'`);
   }

@@ -22,7 +22,8 @@ function checkElement({ elementId, processId }: Breakpoint, { definitions, isOpe
   const processes = [...definitions].map(({ process }) => process);
   const named = processes.filter(({ id }) => id === (processId ?? id));
   if (isOpen || named.some(({ elements }) => elements.some(({ id }) => id === elementId))) return;
-  const where = processId === undefined ? processes.map(({ id }) => `'${id}'`).join(' or ') : `'${processId}'`;
+  const where =
+    processId === undefined ? processes.map(({ id }) => `'${id}'`).join(' or ') : `'${processId}'`;
   throw new TidemillError('NOT_FOUND', `There is no element '${elementId}' in ${where}`);
 }
 
@@ -37,7 +38,9 @@ export class Settings {
   /** Checks everything before it changes anything. */
   change({ breakpoints, watches, mocks }: DebugSettings, known: Known): void {
     for (const breakpoint of breakpoints ?? []) checkElement(breakpoint, known);
-    const conditions = breakpoints?.map(({ condition }) => (condition === undefined ? undefined : compile(condition)));
+    const conditions = breakpoints?.map(({ condition }) =>
+      condition === undefined ? undefined : compile(condition),
+    );
     const compiled = watches?.map(compile);
     const { mockBytesMax } = this.limits;
     if (mocks && Buffer.byteLength(encode(mocks)) > mockBytesMax)
@@ -56,10 +59,12 @@ export class Settings {
   stopAt(token: Token, now: number): DebugStop | undefined {
     const { element, definition } = token;
     for (const [index, { elementId, processId }] of this.breakpoints.entries()) {
-      if (elementId !== element.id || (processId ?? definition.process.id) !== definition.process.id) continue;
+      if (elementId !== element.id || (processId ?? definition.process.id) !== definition.process.id)
+        continue;
       const condition = this.conditions[index];
       const outcome = condition && evaluate(condition, token, now);
-      if (outcome?.failed) return { reason: 'breakpoint', message: `Its condition failed: ${outcome.problem ?? ''}` };
+      if (outcome?.failed)
+        return { reason: 'breakpoint', message: `Its condition failed: ${outcome.problem ?? ''}` };
       if (!outcome || outcome.value === true) return { reason: 'breakpoint', message: null };
     }
     return undefined;

@@ -58,7 +58,9 @@ export class Stepper {
       case 'replay':
         if (!this.script || this.script.isOver)
           throw new TidemillError('INVALID_STATE', 'There is no step of a finding left to replay');
-        this.goal = { replayed: Math.min(this.script.steps.length, this.script.position + (command.count ?? Infinity)) };
+        this.goal = {
+          replayed: Math.min(this.script.steps.length, this.script.position + (command.count ?? Infinity)),
+        };
         return this.resume();
       case 'run':
         return this.resume();
@@ -83,7 +85,10 @@ export class Stepper {
       if (this.moveOn()) return true;
     } catch (error) {
       if (!(error instanceof TidemillError)) throw error;
-      this.stop = { reason: error.cause instanceof SandboxFull ? 'limit' : 'diverged', message: error.message };
+      this.stop = {
+        reason: error.cause instanceof SandboxFull ? 'limit' : 'diverged',
+        message: error.message,
+      };
     }
     this.goal = {};
     this.passing = undefined;
@@ -104,10 +109,12 @@ export class Stepper {
     const move = isThere ? script.silentMove() : this.nextMove();
     if (!move) {
       if (isThere) this.stop = STEP;
-      else if (script && !script.isOver) this.stop = { reason: 'diverged', message: script.describeDivergence() };
+      else if (script && !script.isOver)
+        this.stop = { reason: 'diverged', message: script.describeDivergence() };
       return false;
     }
-    if (move.token && move.token !== this.passing) this.stop = this.settings.stopAt(move.token, sandbox.now) ?? null;
+    if (move.token && move.token !== this.passing)
+      this.stop = this.settings.stopAt(move.token, sandbox.now) ?? null;
     if (this.stop) return false;
     this.make(move);
     return true;
@@ -150,7 +157,8 @@ export class Stepper {
     }
     const move = this.nextMove();
     if (move) return move;
-    const reason = script && !script.isOver ? script.describeDivergence() : 'Nothing can move: every token waits';
+    const reason =
+      script && !script.isOver ? script.describeDivergence() : 'Nothing can move: every token waits';
     throw new TidemillError('INVALID_STATE', reason);
   }
 
@@ -178,7 +186,9 @@ export class Stepper {
       this.sandbox.atomically(change);
     } catch (error) {
       if (!(error instanceof SandboxFull)) throw error;
-      throw new TidemillError('INVALID_STATE', `${error.message}: step back, or open a new one`, { cause: error });
+      throw new TidemillError('INVALID_STATE', `${error.message}: step back, or open a new one`, {
+        cause: error,
+      });
     }
   }
 }

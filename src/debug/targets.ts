@@ -33,6 +33,7 @@ export function choose<T extends Item>(
   if (found) return found;
   const places = listed(candidates.map((item) => tokenOf(item).element.id));
   if (candidates.length === 0) throw new TidemillError('NOT_FOUND', `There is no ${noun}`);
-  if (at === undefined) throw new TidemillError('INVALID_ARGUMENT', `Say which ${noun}: there is one at ${places}`);
+  if (at === undefined)
+    throw new TidemillError('INVALID_ARGUMENT', `Say which ${noun}: there is one at ${places}`);
   throw new TidemillError('NOT_FOUND', `There is no ${noun} at '${at}', only at ${places}`);
 }

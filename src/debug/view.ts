@@ -1,5 +1,11 @@
 // What a session shows. Values are shared with the instance, which never changes them.
-import { type BareWait, describeWaits, type Instance, type Token, visibleVariables } from '../engine/index.js';
+import {
+  type BareWait,
+  describeWaits,
+  type Instance,
+  type Token,
+  visibleVariables,
+} from '../engine/index.js';
 import { pooled } from '../feel/index.js';
 import type { Flow } from '../model/index.js';
 import {
@@ -85,7 +91,12 @@ function describeScopes(instance: Instance, tokens: readonly Token[], bytesMax: 
   return tokens
     .filter((token) => token.variables?.size ?? !token.parent)
     .map((token) => {
-      const scope: DebugScope = { key: instance.keyOf(token.id), elementId: token.element.id, variables: {}, omitted: [] };
+      const scope: DebugScope = {
+        key: instance.keyOf(token.id),
+        elementId: token.element.id,
+        variables: {},
+        omitted: [],
+      };
       for (const [name, value] of token.variables ?? []) {
         const size = sizes.get(value) ?? Buffer.byteLength(encode(value));
         sizes.set(value, size);
@@ -105,13 +116,30 @@ function describeJob(instance: Instance, { id, element, job }: Token): DebugJob[
   if (!job) return [];
   const { type, retries } = job;
   const state = job.state === 'failed' || job.state === 'backing-off' ? job.state : 'ready';
-  return [{ key: instance.keyOf(job.id), type, elementId: element.id, tokenKey: instance.keyOf(id), retries, state }];
+  return [
+    {
+      key: instance.keyOf(job.id),
+      type,
+      elementId: element.id,
+      tokenKey: instance.keyOf(id),
+      retries,
+      state,
+    },
+  ];
 }
 
 function describeIncident(instance: Instance, { id, element, incident }: Token): DebugIncident[] {
   if (!incident) return [];
   const { errorType, message } = incident;
-  return [{ key: instance.keyOf(incident.id), elementId: element.id, tokenKey: instance.keyOf(id), errorType, message }];
+  return [
+    {
+      key: instance.keyOf(incident.id),
+      elementId: element.id,
+      tokenKey: instance.keyOf(id),
+      errorType,
+      message,
+    },
+  ];
 }
 
 export function viewOf(summary: DebugSummary, stepper: Stepper, limits: DebugLimits): DebugView {

@@ -51,9 +51,11 @@ export interface DebugSource<Values = Variables, File = Resource> extends DebugS
 
 /** `at` is a key from the view, an element's id or a job's type. It may be left out where there is no choice. */
 export type DebugCommand<Values = Variables> =
-  | { kind: 'run' | 'pause' }
+  | { kind: 'run' }
+  | { kind: 'pause' }
   | { kind: 'step'; at?: string | undefined }
-  | { kind: 'back' | 'replay'; count?: number | undefined }
+  | { kind: 'back'; count?: number | undefined }
+  | { kind: 'replay'; count?: number | undefined }
   | ({ kind: 'configure' } & DebugSettings<Values>)
   | DebugInput<Values>;
 

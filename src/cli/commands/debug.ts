@@ -32,7 +32,8 @@ export interface DebugFlags extends AskFlags {
 
 async function read(path: string): Promise<Buffer> {
   try {
-    if ((await stat(path)).size > LIMITS.modelBytesMax) throw new Error(`it is larger than ${LIMITS.modelBytesMax} bytes`);
+    if ((await stat(path)).size > LIMITS.modelBytesMax)
+      throw new Error(`it is larger than ${LIMITS.modelBytesMax} bytes`);
     return await readFile(path);
   } catch (error) {
     throw new UsageError(`Cannot read ${path}: ${fileProblem(error)}`);
@@ -42,11 +43,16 @@ async function read(path: string): Promise<Buffer> {
 /** The session checks the steps themselves. */
 function findingsIn(json: unknown): DebugSource[] {
   if (Array.isArray(json))
-    return isVariables(json[0]) && 'action' in json[0] ? [{ steps: json as FindingStep[] }] : json.flatMap(findingsIn);
+    return isVariables(json[0]) && 'action' in json[0]
+      ? [{ steps: json as FindingStep[] }]
+      : json.flatMap(findingsIn);
   if (!isVariables(json)) return [];
   const { steps, processId, problems } = json;
   if (!Array.isArray(steps) || steps.length === 0) return findingsIn(problems);
-  return findingsIn(steps).map((found) => ({ ...found, processId: typeof processId === 'string' ? processId : undefined }));
+  return findingsIn(steps).map((found) => ({
+    ...found,
+    processId: typeof processId === 'string' ? processId : undefined,
+  }));
 }
 
 async function readFinding(path: string, number: number): Promise<DebugSource> {
@@ -59,16 +65,21 @@ async function readFinding(path: string, number: number): Promise<DebugSource> {
   }
   const finding = findings[number - 1];
   if (finding) return finding;
-  throw new UsageError(`${path} has no finding ${number}: the number of its findings with steps is ${findings.length}`);
+  throw new UsageError(
+    `${path} has no finding ${number}: the number of its findings with steps is ${findings.length}`,
+  );
 }
 
 async function sourceOf(paths: readonly string[], flags: DebugFlags): Promise<DebugSource> {
-  if (flags.finding !== undefined && flags.replay === undefined) throw new UsageError('--finding needs --replay');
+  if (flags.finding !== undefined && flags.replay === undefined)
+    throw new UsageError('--finding needs --replay');
   const finding = flags.replay === undefined ? {} : await readFinding(flags.replay, flags.finding ?? 1);
   const processId = flags.process ?? finding.processId;
   if (paths.length === 0 && (processId ?? flags.instance) === undefined)
     throw new UsageError('Give a file, --process or --instance');
-  const files = await Promise.all(paths.map(async (path) => ({ name: basename(path), content: await read(path) })));
+  const files = await Promise.all(
+    paths.map(async (path) => ({ name: basename(path), content: await read(path) })),
+  );
   return {
     resources: files.length > 0 ? files : undefined,
     processId,
@@ -91,7 +102,11 @@ async function openLocal(): Promise<Mill> {
   const logger = SILENT_LOGGER;
   const node = await openNodeOn(await openMemoryStore(1), { logger });
   await node.services.ownership.ready;
-  return embed(node.sessions, { username: 'local', tenant: DEFAULT_TENANT }, { logger, onClose: () => node.close() });
+  return embed(
+    node.sessions,
+    { username: 'local', tenant: DEFAULT_TENANT },
+    { logger, onClose: () => node.close() },
+  );
 }
 
 export async function debug(paths: readonly string[], flags: DebugFlags): Promise<ExitStatus> {
@@ -100,7 +115,9 @@ export async function debug(paths: readonly string[], flags: DebugFlags): Promis
   const mill = isLocal ? await openLocal() : await connectTo(targetOf(flags));
   try {
     const session = await mill.debug(source).catch((error: unknown) => {
-      throw error instanceof TidemillError && error.code === 'INVALID_ARGUMENT' ? new UsageError(error.message) : error;
+      throw error instanceof TidemillError && error.code === 'INVALID_ARGUMENT'
+        ? new UsageError(error.message)
+        : error;
     });
     try {
       return await prompt(session, flags.json ?? false);

@@ -51,7 +51,8 @@ const printable = (line: string): string => line.replace(/\p{Cc}/gu, ' ');
 
 /** With piped commands, the status says whether any was refused (1) or could not be read (2). */
 export async function prompt(session: Session, json: boolean): Promise<ExitStatus> {
-  const print = ([data, lines]: Answer): void => console.log(json ? stringifyJson(data) : lines.map(printable).join('\n'));
+  const print = ([data, lines]: Answer): void =>
+    console.log(json ? stringifyJson(data) : lines.map(printable).join('\n'));
   const isTerminal = process.stdin.isTTY;
   const names = VERBS.flatMap(({ names: [name] }) => name ?? []);
   const input = createInterface({

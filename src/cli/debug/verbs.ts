@@ -70,32 +70,51 @@ export const VERBS: readonly Verb[] = [
   verb('back', '[N]', 'step back', (line) => ({ kind: 'back', count: line.count() })),
   verb('run continue c', '', 'go on to a breakpoint or a wait; Ctrl-C pauses', () => ({ kind: 'run' })),
   verb('pause', '', 'stop at the next element from now on', () => ({ kind: 'pause' })),
-  verb('replay', '[N]', "take N of the finding's steps, or all", (line) => ({ kind: 'replay', count: line.count() })),
+  verb('replay', '[N]', "take N of the finding's steps, or all", (line) => ({
+    kind: 'replay',
+    count: line.count(),
+  })),
   verb('skip', '[AT] [JSON]', 'go on as if the element had completed', at('skip')),
   verb('break b', 'ID [if FEEL]', 'stop before an element', readBreak),
   verb('unbreak', '[ID]', 'remove a breakpoint, or all', (line, { breakpoints }) => ({
     kind: 'configure',
     breakpoints: without(breakpoints, line.word(), ({ elementId }) => elementId),
   })),
-  verb('print p', 'FEEL', 'evaluate once', (line) => ({ kind: 'print', expression: line.needed('The expression', line.rest()) })),
+  verb('print p', 'FEEL', 'evaluate once', (line) => ({
+    kind: 'print',
+    expression: line.needed('The expression', line.rest()),
+  })),
   verb('watch', 'FEEL', 'evaluate at every stop', (line, { watches }) => ({
     kind: 'configure',
     watches: [...watches.map(({ expression }) => expression), line.needed('The expression', line.rest())],
   })),
   verb('unwatch', '[FEEL]', 'remove a watch, or all', (line, { watches }) => ({
     kind: 'configure',
-    watches: without(watches.map(({ expression }) => expression), line.rest() || undefined, String),
+    watches: without(
+      watches.map(({ expression }) => expression),
+      line.rest() || undefined,
+      String,
+    ),
   })),
   verb('set', '[AT] JSON', 'edit variables', at('setVariables')),
   verb('complete', '[AT] [JSON]', 'complete a job', at('completeJob')),
-  verb('fail', '[AT [MESSAGE]]', 'fail a job, at the cost of a retry', (line) => ({ kind: 'failJob', at: line.word(), message: line.rest() })),
+  verb('fail', '[AT [MESSAGE]]', 'fail a job, at the cost of a retry', (line) => ({
+    kind: 'failJob',
+    at: line.word(),
+    message: line.rest(),
+  })),
   verb('throw', 'CODE [AT] [JSON]', 'make a job throw a BPMN error', (line) => ({
     kind: 'throwError',
     code: line.needed('The code'),
     at: line.word(),
     variables: line.variables(),
   })),
-  verb('mock', 'TYPE [JSON | throw CODE | fail TEXT]', 'answer every job of a type, or of any with *', readMock),
+  verb(
+    'mock',
+    'TYPE [JSON | throw CODE | fail TEXT]',
+    'answer every job of a type, or of any with *',
+    readMock,
+  ),
   verb('unmock', '[TYPE]', 'remove a mock, or all', (line, { mocks }) => ({
     kind: 'configure',
     mocks: without(mocks, line.word(), ({ jobType }) => jobType),
@@ -107,7 +126,11 @@ export const VERBS: readonly Verb[] = [
     correlationKey: line.word(),
     variables: line.variables(),
   })),
-  verb('signal', 'NAME [JSON]', 'send a signal', (line) => ({ kind: 'sendSignal', name: line.needed('The name'), variables: line.variables() })),
+  verb('signal', 'NAME [JSON]', 'send a signal', (line) => ({
+    kind: 'sendSignal',
+    name: line.needed('The name'),
+    variables: line.variables(),
+  })),
   verb('fire', 'ID [AT] [JSON]', 'make a catch event happen', (line) => ({
     kind: 'fireEvent',
     eventId: line.needed('The event'),
@@ -118,7 +141,10 @@ export const VERBS: readonly Verb[] = [
     const [elementId, scope] = [line.needed('The element'), line.word()];
     return { kind: 'activate', at: scope, elements: [{ elementId, variables: line.variables() }] };
   }),
-  verb('clock', '[DURATION]', 'advance the clock, by default to the next timer', (line) => ({ kind: 'advanceClock', by: readDuration(line.word()) })),
+  verb('clock', '[DURATION]', 'advance the clock, by default to the next timer', (line) => ({
+    kind: 'advanceClock',
+    by: readDuration(line.word()),
+  })),
   verb('resolve', '[AT] [JSON]', 'set variables and resolve an incident', at('resolveIncident')),
   verb('view', '', 'show the tokens again', () => ({ kind: 'view' })),
   verb('vars', '', 'show the variables by scope', () => ({ kind: 'variables' })),
@@ -137,6 +163,8 @@ export function readRequest(line: Line, view: DebugView): Request {
     line.end();
     return request;
   } catch (error) {
-    throw error instanceof UsageError ? new UsageError(`${error.message}. Usage: ${name} ${found.usage}`.trim()) : error;
+    throw error instanceof UsageError
+      ? new UsageError(`${error.message}. Usage: ${name} ${found.usage}`.trim())
+      : error;
   }
 }

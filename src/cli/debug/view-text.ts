@@ -1,18 +1,36 @@
 // A session in words.
-import { type DebugToken, type DebugView, type HistoryEntry, stringifyJson, type Watch } from '../../protocol/index.js';
+import {
+  type DebugToken,
+  type DebugView,
+  type HistoryEntry,
+  stringifyJson,
+  type Watch,
+} from '../../protocol/index.js';
 import { VERBS } from './verbs.js';
 
 function table(rows: readonly (readonly string[])[]): string[] {
   const widths: number[] = [];
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
-  return rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ').trimEnd());
+  for (const row of rows)
+    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  return rows.map((row) =>
+    row
+      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
 }
 
 function describeWait(wait: DebugToken['waits'][number]): string {
   const { kind, name, correlationKey, dueDate, eventId, elementId } = wait;
   if (kind === 'incident') return `incident: ${name ?? ''}`;
   if (kind === 'join') return `join at ${elementId}`;
-  const parts = [kind, name, correlationKey && `key ${correlationKey}`, dueDate && `due ${dueDate}`, eventId && `(${eventId})`];
+  const parts = [
+    kind,
+    name,
+    correlationKey && `key ${correlationKey}`,
+    dueDate && `due ${dueDate}`,
+    eventId && `(${eventId})`,
+  ];
   return parts.filter(Boolean).join(' ');
 }
 
@@ -27,12 +45,18 @@ export function describeView(view: DebugView): string[] {
   const progress = replay ? `, ${replay.position} of ${replay.steps.length} steps replayed` : '';
   const depths = new Map<string | null, number>();
   const children = new Map<string | null, DebugToken[]>();
-  for (const token of view.tokens) children.set(token.scopeKey, [...(children.get(token.scopeKey) ?? []), token]);
+  for (const token of view.tokens)
+    children.set(token.scopeKey, [...(children.get(token.scopeKey) ?? []), token]);
   const rowsOf = (token: DebugToken): string[][] => {
     const { key, elementId, scopeKey, stopped, waits } = token;
     const depth = (depths.get(scopeKey) ?? -1) + 1;
     depths.set(key, depth);
-    const state = stopped ? 'stopped' : waits.filter(({ kind }) => kind !== 'parked').map(describeWait).join('; ');
+    const state = stopped
+      ? 'stopped'
+      : waits
+          .filter(({ kind }) => kind !== 'parked')
+          .map(describeWait)
+          .join('; ');
     const row = [`${key === focusKey ? '>' : ' '} ${key}`, '  '.repeat(depth) + elementId, state];
     return [row, ...(children.get(key) ?? []).flatMap(rowsOf)];
   };
@@ -54,7 +78,9 @@ export function describeVariables({ scopes }: DebugView): string[] {
 
 export function describeSettings({ breakpoints, mocks, watches }: DebugView): string[] {
   const lines = [
-    ...breakpoints.map(({ elementId, condition }) => `break ${elementId}${condition ? ` if ${condition}` : ''}`),
+    ...breakpoints.map(
+      ({ elementId, condition }) => `break ${elementId}${condition ? ` if ${condition}` : ''}`,
+    ),
     ...mocks.map(({ jobType, variables = {}, errorCode, failure }) => {
       const result = errorCode === undefined ? stringifyJson(variables) : `throw ${errorCode}`;
       return `mock ${jobType} ${failure === undefined ? result : `fail ${failure}`}`;

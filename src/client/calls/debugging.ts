@@ -96,11 +96,18 @@ export class DebugSession {
   }
 
   /** `retries` is what is left afterwards. Default one fewer than before. */
-  failJob(at?: string, failure?: { message?: string; retries?: number; backoffMs?: number; variables?: object }): Answer {
+  failJob(
+    at?: string,
+    failure?: { message?: string; retries?: number; backoffMs?: number; variables?: object },
+  ): Answer {
     return this.send({ ...failure, kind: 'failJob', at });
   }
 
-  throwError(at: string | undefined, code: string, details?: { message?: string; variables?: object }): Answer {
+  throwError(
+    at: string | undefined,
+    code: string,
+    details?: { message?: string; variables?: object },
+  ): Answer {
     return this.send({ ...details, kind: 'throwError', at, code });
   }
 
@@ -153,8 +160,12 @@ export class DebugSession {
 export function debugCalls(call: Caller): DebugCalls {
   return {
     async debug(source) {
-      const { resources, ...rest } = typeof source === 'string' ? { resources: undefined, processId: source } : source;
-      const input = { ...(toVariables(rest) as DebugSource), resources: resources && (await readResources(resources)) };
+      const { resources, ...rest } =
+        typeof source === 'string' ? { resources: undefined, processId: source } : source;
+      const input = {
+        ...(toVariables(rest) as DebugSource),
+        resources: resources && (await readResources(resources)),
+      };
       return new DebugSession(call, await call('openDebugSession', input));
     },
     getDebugSessions: () => call('getDebugSessions', {}),

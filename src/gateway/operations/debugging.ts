@@ -25,7 +25,10 @@ const SETTINGS = {
     .array(
       z
         .strictObject({ jobType: NAME, variables, errorCode: NAME.optional(), failure: MESSAGE })
-        .refine((mock) => mock.errorCode === undefined || mock.failure === undefined, 'give errorCode or failure, not both'),
+        .refine(
+          (mock) => mock.errorCode === undefined || mock.failure === undefined,
+          'give errorCode or failure, not both',
+        ),
     )
     .max(settingsMax)
     .optional(),
@@ -46,7 +49,10 @@ const given = (...values: unknown[]): number => values.filter((value) => value !
 
 const SOURCE = z
   .strictObject({
-    resources: z.array(z.object({ name: NAME, content: CONTENT })).max(LIMITS.filesPerDeploymentMax).optional(),
+    resources: z
+      .array(z.object({ name: NAME, content: CONTENT }))
+      .max(LIMITS.filesPerDeploymentMax)
+      .optional(),
     processId: NAME.optional(),
     version: z.int32().min(1).optional(),
     processDefinitionKey: KEY.optional(),
@@ -63,12 +69,14 @@ const SOURCE = z
   }, 'give one of processId, processDefinitionKey and instanceKey, or just resources')
   .refine((source) => source.version === undefined || source.processId, 'version needs processId')
   .refine(
-    (source) => source.instanceKey === undefined || given(source.variables, source.startEventId, source.steps) === 0,
+    (source) =>
+      source.instanceKey === undefined || given(source.variables, source.startEventId, source.steps) === 0,
     'a copy has started already, so it takes no variables, startEventId or steps',
   );
 
 const COMMAND = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.enum(['run', 'pause']) }),
+  z.strictObject({ kind: z.literal('run') }),
+  z.strictObject({ kind: z.literal('pause') }),
   z.strictObject({ kind: z.literal('step'), at }),
   z.strictObject({ kind: z.enum(['back', 'replay']), count: z.int().min(1).optional() }),
   z.strictObject({ kind: z.literal('configure'), ...SETTINGS }),
@@ -89,7 +97,12 @@ const COMMAND = z.discriminatedUnion('kind', [
     backoffMs: JOB_TIMEOUT_MS.optional(),
   }),
   z.strictObject({ kind: z.literal('throwError'), at, variables, code: NAME, message: MESSAGE }),
-  z.strictObject({ kind: z.literal('sendMessage'), name: NAME, correlationKey: NAME.or(z.literal('')).optional(), variables }),
+  z.strictObject({
+    kind: z.literal('sendMessage'),
+    name: NAME,
+    correlationKey: NAME.or(z.literal('')).optional(),
+    variables,
+  }),
   z.strictObject({ kind: z.literal('sendSignal'), name: NAME, variables }),
   z.strictObject({ kind: z.literal('fireEvent'), eventId: NAME, at, variables }),
   z.strictObject({ kind: z.literal('activate'), at, elements: ACTIVATIONS.min(1).transform(toActivations) }),
@@ -109,15 +122,20 @@ export const DEBUG_OPERATIONS: OperationTable<keyof DebugOperations> = {
   getDebugSession: operation(BY_ID, ({ debuggers }, principal, { id }) =>
     Promise.resolve(debuggers.get(principal, id).view()),
   ),
-  getDebugSessions: operation(z.strictObject({}), ({ debuggers }, principal) => Promise.resolve(debuggers.list(principal))),
+  getDebugSessions: operation(z.strictObject({}), ({ debuggers }, principal) =>
+    Promise.resolve(debuggers.list(principal)),
+  ),
   getDebugHistory: operation(BY_ID, ({ debuggers }, principal, { id }) =>
     Promise.resolve(debuggers.get(principal, id).history()),
   ),
-  getDebugXml: operation(BY_ID.extend({ processId: NAME.optional() }), ({ debuggers }, principal, { id, processId }) =>
-    debuggers.xmlOf(principal, id, processId),
+  getDebugXml: operation(
+    BY_ID.extend({ processId: NAME.optional() }),
+    ({ debuggers }, principal, { id, processId }) => debuggers.xmlOf(principal, id, processId),
   ),
-  evaluateInDebugSession: operation(BY_ID.extend({ expression: EXPRESSION, at }), ({ debuggers }, principal, input) =>
-    Promise.resolve(debuggers.get(principal, input.id).evaluate(input.expression, input.at)),
+  evaluateInDebugSession: operation(
+    BY_ID.extend({ expression: EXPRESSION, at }),
+    ({ debuggers }, principal, input) =>
+      Promise.resolve(debuggers.get(principal, input.id).evaluate(input.expression, input.at)),
   ),
   closeDebugSession: operation(BY_ID, ({ debuggers }, principal, { id }) => {
     debuggers.end(principal, id);

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../src/protocol/index.js';
 import { NOW, engineWith } from '../support/kit.js';
 
 /** A session on these models, none of which is deployed. */
@@ -15,12 +16,12 @@ export const pathOf = (history) =>
 
 /** Checks that the call is refused and that the session is as it was. */
 export async function refusal(session, call) {
-  const before = JSON.stringify([await session.refresh(), await session.getHistory()]);
+  const before = stringifyJson([await session.refresh(), await session.getHistory()]);
   const error = await call().then(
     () => new Error('It was not refused'),
     (reason) => reason,
   );
-  if (JSON.stringify([await session.refresh(), await session.getHistory()]) !== before)
+  if (stringifyJson([await session.refresh(), await session.getHistory()]) !== before)
     throw new Error(`The session has changed: ${error.message}`);
   return `${error.code}: ${error.message}`;
 }

@@ -62,7 +62,7 @@ export class Debuggers {
     request?: RequestId,
   ): Promise<DebugView> {
     const { session, requests } = this.entryOf(principal, id);
-    await requests.once(request, () => new Promise((resolve) => resolve(session.command(command))));
+    await requests.once(request, () => Promise.resolve().then(() => session.command(command)));
     await session.stopped(waitMs);
     return this.get(principal, id).view();
   }

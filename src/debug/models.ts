@@ -62,7 +62,7 @@ export class Models implements Resources {
   }
 
   readonly loaded: Catalog['loaded'] = (kind, key) =>
-    (this.renumbered[key - 1] as never) ?? this.deployed.loaded(kind, key);
+    key <= this.renumbered.length ? (this.renumbered[key - 1] as never) : this.deployed.loaded(kind, key);
 
   bindProcess(caller: Definition, id: string, binding: Binding): Definition | undefined {
     return this.bind(caller, binding, (catalog, from) => catalog.bindProcess(from, id, binding));

@@ -159,7 +159,11 @@ export class Sandbox implements Host {
   /** `inTurn` keeps the order of production: what this step leads to comes after the steps that are parked. */
   release(token: Token, inTurn: boolean): void {
     this.queue.delete(token);
-    this.perform((run) => void releaseToken(run, token), this.now, inTurn);
+    const act = (run: Run): Refusal => {
+      releaseToken(run, token);
+      return undefined;
+    };
+    this.perform(act, this.now, inTurn);
   }
 
   /** All or nothing. Tokens and jobs from before a failure are stale. */

@@ -16,6 +16,8 @@ test.each(Array.from({ length: SEEDS }, (_, seed) => seed + 1))(
     const chance = seeded(seed);
     const engine = await engineWith(...randomModels(chance));
     const { mill } = engine;
+    // The answer waits for the task's listeners, which are jobs for later rounds.
+    const submit = (taskKey) => void mill.completeUserTask(taskKey).catch(() => {});
     const { key } = await engine.start('main', variables);
     const session = await mill.debug({ processId: 'main', variables, now: NOW });
     for (let count = 0; count < COMMANDS_MAX; count++) {
@@ -33,9 +35,10 @@ test.each(Array.from({ length: SEEDS }, (_, seed) => seed + 1))(
       const realKey = real[sandboxed.findIndex((entry) => entry.key === at)].key;
       await session.pause();
       if (kind === 'job') await Promise.all([session.completeJob(at), mill.completeJob(realKey)]);
-      else if (kind === 'user-task') await Promise.all([session.completeUserTask(at), mill.completeUserTask(realKey)]);
+      else if (kind === 'user-task') await Promise.all([session.completeUserTask(at), submit(realKey)]);
       else if (kind === 'signal') await Promise.all([session.sendSignal(name), mill.broadcastSignal(name)]);
-      else await Promise.all([session.sendMessage(name), mill.correlateMessage(name, { correlationKey: 'k' })]);
+      else
+        await Promise.all([session.sendMessage(name), mill.correlateMessage(name, { correlationKey: 'k' })]);
       await engine.settle();
     }
   },

@@ -3,7 +3,9 @@ import { chain, end, exclusive, flow, model, parallel, start, task } from '../su
 import { defineProcess, job, jobsThenEnd } from '../support/kit.js';
 import { debug, jobsAt, pathOf, refusal, stoppedAt } from './support.js';
 
-const step = (action) => (elementId, ...flowIds) => ({ action, elementId, ...(flowIds.length > 0 && { flowIds }) });
+const step =
+  (action) =>
+  (elementId, ...flowIds) => ({ action, elementId, ...(flowIds.length > 0 && { flowIds }) });
 const [begin, complete, choose, fire] = ['start', 'complete', 'choose', 'fire'].map(step);
 
 const deadlock = model(
@@ -46,9 +48,17 @@ test('a finding needs no data, no called process and no clock', async () => {
   const built = defineProcess('p')
     .start('ordered', { message: 'ordered' })
     .subProcess('sub', { multiInstance: { collection: '=order.lines' } }, inner)
-    .boundary('stop', { message: 'stop', correlationKey: '=order.id' }, (path) => path.catchEvent('later', { timer: { duration: '=delay' } }).end('stopped'))
+    .boundary('stop', { message: 'stop', correlationKey: '=order.id' }, (path) =>
+      path.catchEvent('later', { timer: { duration: '=delay' } }).end('stopped'),
+    )
     .end();
-  const steps = [begin('ordered'), ...['call', 'receive', 'each', 'review'].map((id) => complete(id)), choose('review', 'high'), fire('stop'), fire('later')];
+  const steps = [
+    begin('ordered'),
+    ...['call', 'receive', 'each', 'review'].map((id) => complete(id)),
+    choose('review', 'high'),
+    fire('stop'),
+    fire('later'),
+  ];
   const { session } = await debug(built, { steps });
   expect(await session.replay()).toMatchObject({ status: 'completed', replay: { position: steps.length } });
   expect(session.view.flows.map(({ flowId }) => flowId)).toContain('high');

@@ -8,7 +8,8 @@ export async function debug(models, source = {}, ...deployed) {
   return { engine, session: await engine.mill.debug({ resources, now: NOW, ...source }) };
 }
 
-export const stoppedAt = (view) => view.tokens.filter(({ stopped }) => stopped).map(({ elementId }) => elementId);
+export const stoppedAt = (view) =>
+  view.tokens.filter(({ stopped }) => stopped).map(({ elementId }) => elementId);
 export const jobsAt = (view) => view.jobs.map(({ elementId }) => elementId);
 export const variablesOf = (view) => view.scopes[0].variables;
 export const pathOf = (history) =>

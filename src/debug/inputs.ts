@@ -54,7 +54,7 @@ function sendMessage(run: Run, { name, correlationKey, variables = {} }: Input<'
   const keys = named.flatMap((other) => other.correlationKey ?? []);
   if (correlationKey === undefined && new Set(keys).size > 1)
     return new TidemillError('INVALID_ARGUMENT', `Give the correlation key: one of ${listed(keys)}`);
-  const key = correlationKey ?? keys[0];
+  const key = correlationKey ?? keys[0] ?? '';
   if (!keys.includes(key)) return notAwaited(`message '${name}' with the correlation key '${key}'`, keys);
   const served = new Set<string>();
   for (const { id, token, correlationKey: awaited } of named) {

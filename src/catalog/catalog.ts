@@ -11,6 +11,7 @@ import {
 } from '../protocol/index.js';
 import type { Definitions } from '../runtime/index.js';
 import { Mutex, recordAudit, type Store } from '../store/index.js';
+import { Checker } from './checker.js';
 import { compileResources, NOUNS } from './compile-resources.js';
 import { Current, type StartOfProcess } from './current.js';
 import {
@@ -24,7 +25,7 @@ import {
   type Withheld,
 } from './definition-rows.js';
 import { describeDeployed } from './describe.js';
-import { checkDeployment, type Reports } from './findings.js';
+import type { Reports } from './findings.js';
 import { saveVersions } from './save-versions.js';
 import {
   type DecisionVersion,
@@ -49,6 +50,7 @@ function whyWithheld({ kind, id, version, state }: Withheld): string {
 
 /** The deployed versions of every process, decision and form. */
 export class Catalog implements Definitions {
+  readonly checker: Checker;
   private readonly shelf: Shelf;
   private current = new Current([], { withheld: [], highestKey: 0 });
   private readonly listeners = new Set<() => void>();
@@ -64,6 +66,9 @@ export class Catalog implements Definitions {
     private readonly logger: Logger,
   ) {
     this.shelf = new Shelf(store);
+    this.checker = new Checker(store, logger, (tenant, id, binding) =>
+      this.current.find(tenant, 'process', id, 'tag' in binding ? binding.tag : ''),
+    );
   }
 
   static async open(store: Store, logger: Logger = SILENT_LOGGER): Promise<Catalog> {
@@ -97,9 +102,7 @@ export class Catalog implements Definitions {
         this.logger.warn({ file, elementId, reason: message }, 'A part of a model is ignored');
     }
     const reports: Reports =
-      username === undefined
-        ? new Map()
-        : await checkDeployment(this.store.reads, tenant, candidates, this.logger);
+      username === undefined ? new Map() : await this.checker.forDeployment(tenant, candidates);
     const doubt = 'the files may or may not be deployed. It is safe to deploy them again';
     const { key, rows } = await this.change(doubt, async (db) => {
       const key = await this.issueKeys(db, 1 + candidates.length);

@@ -1,9 +1,9 @@
 // The first half of a deployment, which touches no store: from files to candidates, or to all of their problems.
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { type DeploymentBinding, sourceOf } from '../model/index.js';
+import { type DeploymentBinding, kindOf, ModelError, sourceOf } from '../model/index.js';
 import { checkName, LIMITS, type Resource, TidemillError } from '../protocol/index.js';
-import { compileContents, type Content, type FileKind } from './contents.js';
+import { compileContents, type Content } from './contents.js';
 
 /** Something that is about to get a version, or to turn out to have one already. */
 export interface Candidate {
@@ -25,14 +25,6 @@ export const NOUNS = {
   decision: 'decision',
   form: 'form',
 };
-
-export function kindOf(name: string, source: string): FileKind {
-  const suffix = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase();
-  if (suffix === 'form') return 'form';
-  if (suffix === 'dmn' || (suffix === 'xml' && /omg\.org\/spec\/DMN\/\d+\/MODEL/.test(source)))
-    return 'requirements';
-  return 'process';
-}
 
 export function checkFileName(name: string): string {
   const resourceName = checkName(name, 'The name of a file');
@@ -66,6 +58,14 @@ export async function compileResource(resource: Resource): Promise<Candidate[]> 
     });
   }
   return candidates;
+}
+
+/** A draft may be broken, and then holds nothing. */
+export function compileIfAble(resource: Resource): Promise<Candidate[]> {
+  return compileResource(resource).catch((error: unknown) => {
+    if (error instanceof ModelError) return [];
+    throw error;
+  });
 }
 
 /** An id that is an expression may mean any of its kind. */

@@ -1,9 +1,7 @@
 // What a file holds, compiled. A deployment and a load from the store both come through here.
 import type { Decision } from '../dmn/index.js';
-import { compileBpmn, ModelError, type Process } from '../model/index.js';
-import { isName, isVariables, messageOf, parseJson } from '../protocol/index.js';
-
-export type FileKind = 'process' | 'requirements' | 'form';
+import { compileBpmn, type FileKind, ModelError, type Process, readForm } from '../model/index.js';
+import { isName } from '../protocol/index.js';
 
 export type Content = {
   readonly id: string;
@@ -15,30 +13,6 @@ export type Content = {
   | { readonly kind: 'decision'; readonly decision: Decision }
   | { readonly kind: 'form'; readonly schema: string }
 );
-
-function readForm(file: string, schema: string): Content {
-  const refuse = (message: string): ModelError =>
-    new ModelError(file, [{ code: 'unreadable', elementId: undefined, message }]);
-  if (schema.trim() === '') throw refuse('the file is empty');
-  let form: unknown;
-  try {
-    form = parseJson(schema);
-  } catch (error) {
-    throw refuse(messageOf(error));
-  }
-  if (!isVariables(form) || !isName(form.id))
-    throw refuse('a form must be a JSON object with an "id" of 1 to 256 characters');
-  const { id, versionTag = null } = form;
-  if (versionTag && !isName(versionTag))
-    throw refuse('the "versionTag" must be text of at most 256 characters');
-  return {
-    kind: 'form',
-    id,
-    name: undefined,
-    versionTag: isName(versionTag) ? versionTag : undefined,
-    schema,
-  };
-}
 
 async function readDecisions(file: string, source: string): Promise<Content[]> {
   // Loaded only now, so that a node without decisions does not pay for them.
@@ -59,7 +33,7 @@ async function readDecisions(file: string, source: string): Promise<Content[]> {
 
 /** Throws a `ModelError`. A DMN file gives its graph first, and then each decision. */
 export async function compileContents(kind: FileKind, file: string, source: string): Promise<Content[]> {
-  if (kind === 'form') return [readForm(file, source)];
+  if (kind === 'form') return [{ ...readForm(file, source), kind, name: undefined }];
   if (kind === 'requirements') return readDecisions(file, source);
   return (await compileBpmn(file, source)).map((process) => {
     const { id, name, versionTag } = process;

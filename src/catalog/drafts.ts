@@ -1,4 +1,4 @@
-import { ModelError, sourceOf } from '../model/index.js';
+import { kindOf, sourceOf } from '../model/index.js';
 import {
   type Draft,
   type DraftSource,
@@ -10,7 +10,7 @@ import {
 } from '../protocol/index.js';
 import type { Clock, RequestId } from '../runtime/index.js';
 import { type DraftTable, recordAudit, type Store } from '../store/index.js';
-import { checkFileName, compileResource, kindOf } from './compile-resources.js';
+import { checkFileName, compileIfAble } from './compile-resources.js';
 import {
   type Db,
   findFile,
@@ -216,10 +216,7 @@ export class Drafts {
     const name = checkFileName(given ?? '');
     if (content === undefined) return { name, content: emptyModel(typeOfFile(name, ''), name), baseKeys: [] };
     // A file is taken to follow from the newest versions of what it holds, as a deployment of it would.
-    const held = await compileResource({ name, content }).catch((error: unknown) => {
-      if (error instanceof ModelError) return [];
-      throw error;
-    });
+    const held = await compileIfAble({ name, content });
     const bases = [];
     for (const one of held) bases.push(await findNewest(reads, { ...one.content, tenant }));
     return { name, content: sourceOf({ name, content }), baseKeys: bases.flatMap((base) => base?.key ?? []) };

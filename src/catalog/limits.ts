@@ -5,6 +5,13 @@ export const VERSION_LIMITS = {
   lockMsMax: 24 * 3_600_000,
   versionsPerPageDefault: 100,
   versionsPerPageMax: 1000,
+  /** For each file of a deployment, and for a draft that is saved as a version. */
+  quickCheckStatesMax: 20_000,
+  /** After these times, each file that is left gets only a short search. */
+  quickCheckMs: 250,
+  fullCheckMs: 10_000,
+  /** Full checks run one at a time. */
+  checksWaitingMax: 32,
   /** Errors are kept first. */
   findingsKeptMax: 200,
   /** Elements inside one another, in a file that is compared. */

@@ -1,8 +1,8 @@
 import type { Context } from '../feel/index.js';
-import type { Definition } from '../model/index.js';
+import type { Definition, FileKind } from '../model/index.js';
 import type { DecisionEvaluation } from '../protocol/index.js';
 import type { DefinitionTable, Store } from '../store/index.js';
-import { compileContents, type Content, type FileKind } from './contents.js';
+import { compileContents, type Content } from './contents.js';
 import { boundKeysOf, findChildren, findRow } from './definition-rows.js';
 
 interface Version extends Omit<Definition, 'process'> {

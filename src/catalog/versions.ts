@@ -13,12 +13,13 @@ import type {
 import type { Clock } from '../runtime/index.js';
 import { type DefinitionTable, recordAudit, type Store } from '../store/index.js';
 import type { Catalog } from './catalog.js';
-import { checksumOf, compileResource } from './compile-resources.js';
+import { type CheckedFile, filesOf } from './checker.js';
+import { compileIfAble, compileResource } from './compile-resources.js';
 import { type Db, findFile, findRows, nameVersion, noSuchVersion, requireRow } from './definition-rows.js';
 import { baseKeysOf, checkEditable, requireDraft, updateDraft } from './draft-rows.js';
 import { bindDraft, findRivals, supersededError } from './draft-versions.js';
 import { Drafts } from './drafts.js';
-import { check, type CheckedFile, checkOrLog, findingsColumns, type Reports } from './findings.js';
+import { findingsColumns } from './findings.js';
 import { recall, release } from './release.js';
 import { saveVersions } from './save-versions.js';
 import { transact } from './transact.js';
@@ -37,12 +38,6 @@ interface File {
   name: string;
   content: string;
 }
-
-const fileOf = ({ resource_name: resourceName, source, checksum }: DefinitionTable): CheckedFile => ({
-  resourceName,
-  source,
-  checksum,
-});
 
 async function requireVersion(db: Db, tenant: string, key: string): Promise<DefinitionTable> {
   const row = await requireRow(db, tenant, key);
@@ -97,16 +92,23 @@ export class Versions {
   }
 
   async checkDraft(tenant: string, key: string): Promise<CheckReport> {
-    const { name: resourceName, content: source } = await requireDraft(this.store.reads, tenant, key);
-    const checksum = checksumOf(source);
-    return (await check([{ resourceName, source, checksum }])).get(checksum) as CheckReport;
+    const { name, content } = await requireDraft(this.store.reads, tenant, key);
+    const candidates = await compileIfAble({ name, content });
+    return this.catalog.checker.report(tenant, {
+      name,
+      content,
+      processes: filesOf(candidates)[0]?.processes ?? [],
+    });
   }
 
   /** With the full bound, which a deployment does not wait for. The version keeps the new findings. */
   async checkVersion(principal: Principal, key: string): Promise<ModelVersion> {
     const row = await requireVersion(this.store.reads, principal.tenant, key);
     if (row.kind === 'process') {
-      const columns = findingsColumns(row, (await check([fileOf(row)])).get(row.checksum));
+      const columns = findingsColumns(
+        row,
+        await this.catalog.checker.report(principal.tenant, await this.fileOf(row)),
+      );
       await transact(this.store, 'the findings may or may not be kept', async (db) => {
         await db.updateTable('definition').set(columns).where('key', '=', row.key).execute();
         await recordAudit(db, principal, 'version.check', String(row.key), {
@@ -129,9 +131,8 @@ export class Versions {
   async release(principal: Principal, { key, override }: InputOf<'releaseVersion'>): Promise<ModelVersion[]> {
     const { tenant } = principal;
     const row = await requireVersion(this.store.reads, tenant, key);
-    // No override gets past a model that this release of Tidemill cannot compile.
-    await this.catalog.load([row.key]);
-    const reports = await this.reportsOn(row.kind === 'process' ? [fileOf(row)] : []);
+    const files = row.kind === 'process' ? [await this.fileOf(row)] : [];
+    const reports = await this.catalog.checker.forRelease(tenant, files);
     return this.catalog.change(
       'the version may or may not be released. It is safe to release it again',
       async (db) => {
@@ -150,8 +151,9 @@ export class Versions {
     );
   }
 
-  private async reportsOn(files: readonly CheckedFile[]): Promise<Reports> {
-    return files.length > 0 ? checkOrLog(files, this.parts.logger) : new Map();
+  /** Throws for a stored model that no longer compiles, which no override gets past. */
+  private async fileOf({ resource_name: name, source: content }: DefinitionTable): Promise<CheckedFile> {
+    return filesOf(await compileResource({ name, content }))[0] as CheckedFile;
   }
 
   private async fromDraft(
@@ -164,7 +166,10 @@ export class Versions {
     const read = await requireDraft(this.store.reads, tenant, key);
     checkEditable(read, principal, revision, clock.now());
     const candidates = await compileResource(read);
-    const reports = await this.reportsOn(candidates.filter(({ content }) => content.kind === 'process'));
+    const files = filesOf(candidates);
+    const reports = await (releases
+      ? this.catalog.checker.forRelease(tenant, files)
+      : this.catalog.checker.quick(tenant, files));
     return this.catalog.change('the version may or may not be made. It is safe to try again', async (db) => {
       const draft = await requireDraft(db, tenant, key);
       // It may have been changed or locked during the check.

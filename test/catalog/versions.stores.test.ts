@@ -136,7 +136,8 @@ test('a deployment releases whatever its check finds, and a release needs an ove
 
 test('the check of a release sees the locks of a process that is deployed already', async () => {
   const { ann } = await openWithUsers();
-  const lock = (name) => tag('tidemill:locks', { 'xmlns:tidemill': 'urn:tidemill:bpmn:1' }, tag('tidemill:lock', { name }));
+  const lock = (name) =>
+    tag('tidemill:locks', { 'xmlns:tidemill': 'urn:tidemill:bpmn:1' }, tag('tidemill:lock', { name }));
   await ann.deploy([model('inner', chain(start(), task('a', {}, lock('second')), end()))]);
   const call = tag(
     'callActivity',

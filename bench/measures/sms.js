@@ -11,6 +11,9 @@ export { render } from '../sms/table.js';
 
 const PARTS = ['embedded', 'keyed', 'server', 'lone', 'memory', 'peers'];
 
+/** Keeps the whole run under ten minutes. A machine that is too slow for the long run is told so. */
+const LONG_RUN_SECONDS_MAX = 190;
+
 export const description = 'The SMS charge process, beside DBOS and Restate.';
 
 export const options = {
@@ -22,7 +25,7 @@ export const options = {
   },
   instances: {
     type: 'string',
-    help: `Length of the long embedded run. Default ${formatNumber(MEMORY_INSTANCES)}.`,
+    help: `Length of the long embedded run. Default ${formatNumber(MEMORY_INSTANCES)}, cut off after ${LONG_RUN_SECONDS_MAX} s.`,
   },
 };
 
@@ -42,7 +45,10 @@ function planRuns({ parts, stores, instances }) {
   }
   for (const store of stores) {
     // One long run gives both the embedded rate and the memory figures.
-    const long = { instances: instances ?? (wants('memory') ? MEMORY_INSTANCES : undefined) };
+    const long =
+      instances === undefined && wants('memory')
+        ? { instances: MEMORY_INSTANCES, 'cut-off': LONG_RUN_SECONDS_MAX }
+        : { instances };
     runs.push(
       { name: 'server', script: 'server', store, args: { phases: phases(wants('server')) } },
       {

@@ -65,17 +65,19 @@ function describeFailure({ name, store, error, total }) {
     : `**${who} could not run**, so it has no figure and no ratio: ${error}`;
 }
 
-function describeMethod({ rows, runs, settings: { seconds, instances = MEMORY_INSTANCES } }) {
+function describeMethod({ rows, runs, settings: { seconds } }) {
+  const counts = runs.filter(({ name, rate }) => name === 'embedded' && rate).map(({ rate }) => rate.count);
   const correct = runs.filter((run) => run.correct);
   const checked = correct.reduce((sum, run) => sum + run.total.instances, 0);
   const versions = Object.entries(Object.assign({}, ...runs.map((run) => run.versions)));
   return [
-    (seconds < DEFAULT_SECONDS || instances < MEMORY_INSTANCES) &&
-      '**A shortened run**: its figures are rough.',
+    seconds < DEFAULT_SECONDS && '**A shortened run**: its figures are rough.',
     rows.some(({ unit }) => unit !== 'ms') &&
       `Under load Tidemill has ${formatNumber(IN_FLIGHT)} instances in flight.`,
     rows.some(({ id }) => id === 'memoryGrowth') &&
-      `The long run is ${formatNumber(instances)} instances; "early" is from 10% to 30% of them, "late" from 80% on.`,
+      `The long runs had ${counts.map((count) => formatNumber(count)).join(' and ')} instances; "early" is from 10% to 30% of them, "late" from 80% on.`,
+    rows.some(({ id, verdict }) => id === 'memoryGrowth' && verdict === 'not judged') &&
+      `To judge growth on this machine, which takes longer, add \`--instances ${MEMORY_INSTANCES}\`.`,
     `The charged total was right in ${correct.length} of ${runs.length} runs (${formatNumber(checked)} instances).`,
     versions.length > 0 && `${versions.map((entry) => entry.join(' ')).join(', ')}.`,
   ]

@@ -55,7 +55,9 @@ function judgeRow({ id, run: name, unit, read, peer, baseline, target }, store, 
   if (baseline) against = { name: baseline.name, value: figureOf(run, baseline.read) };
   const ratio = value !== null && against?.value ? value / against.value : null;
 
-  const verdict = run.correct ? verdictOf(against ? ratio : value, target) : 'failed';
+  // Growth is judged only over the whole long run.
+  const isShort = baseline && run.rate?.count < MEMORY_INSTANCES;
+  const verdict = run.correct ? verdictOf(isShort ? null : against ? ratio : value, target) : 'failed';
   return { id, store, unit, value, against, ratio, target: target ?? null, verdict };
 }
 

@@ -21,6 +21,7 @@ export const TRIAL_OPTIONS = {
   phases: { type: 'string', help: `Any of ${PHASES.join(', ')}, with commas. Default both.` },
   seconds: { type: 'string', help: `How long to measure the rate. Default ${DEFAULT_SECONDS}.` },
   instances: { type: 'string', help: 'Measure the rate over this many instances instead.' },
+  'cut-off': { type: 'string', help: 'End a run of --instances after this many seconds.' },
 };
 
 export function readPlan(values) {
@@ -28,6 +29,7 @@ export function readPlan(values) {
     phases: someOf(values, 'phases', PHASES),
     seconds: positiveNumber(values, 'seconds') ?? DEFAULT_SECONDS,
     instances: positiveNumber(values, 'instances', { whole: true }),
+    cutOffSeconds: positiveNumber(values, 'cut-off'),
   };
 }
 
@@ -119,14 +121,14 @@ class Trial {
   }
 
   async #sustain(inFlight) {
-    const { seconds, instances } = this.#plan;
+    const { seconds, instances, cutOffSeconds } = this.#plan;
     const before = this.#finished;
     const ticker = setInterval(
       () => progress(`  ${formatNumber(this.#finished - before)} finished`),
       PROGRESS_INTERVAL_MS,
     );
     try {
-      const limit = instances === undefined ? { seconds } : { count: instances };
+      const limit = instances === undefined ? { seconds } : { count: instances, seconds: cutOffSeconds };
       const rate = await measureRate(this.#chargeNext, { inFlight, ...limit });
       reportRate('measured', rate);
       return rate;

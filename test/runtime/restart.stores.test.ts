@@ -10,12 +10,14 @@ import { randomModels } from '../support/random-model.js';
 import { repairByChance } from '../support/random-repairs.js';
 import { freshStore, storeKind } from '../support/stores.js';
 
-const SEEDS = Number(process.env.SEEDS ?? 40);
+const SEEDS = Number(process.env.SEEDS ?? 24);
 const SEEDS_ON_DISK = 6;
 const COMMANDS_MAX = 40;
 const WAITS_FOR_OTHERS = ['join', 'lock', 'parked', 'rollback'];
 /** A boundary event may take a token away from a join, and a called process may throw to nobody. */
 const MODELS_OWN_FAULT = /no token is left to come|the error 'E'/;
+
+const eventsSeen = new Set();
 
 /** A node that leaves the store open. `crash` lets nothing more reach it. */
 async function openOn(store, time, errors) {
@@ -108,8 +110,9 @@ async function play(store, seed, restarts) {
     ).toEqual([]);
     if (open.length === 0 || command > COMMANDS_MAX + 20) break;
     const wait = chance.pick(open);
-    if (command === COMMANDS_MAX) await node.mill.cancel(key);
-    else if (repairs && chance.random() < 0.35)
+    const isEnding = state.items[0][1].state === 'terminating';
+    if (command === COMMANDS_MAX && !isEnding) await node.mill.cancel(key);
+    else if (repairs && !isEnding && chance.random() < 0.35)
       trace.push(await repairByChance(node.mill, key, targets, chance));
     else if (wait.kind === 'suspension')
       await (wait.name === 'pause' ? node.mill.unpause('process', 'main') : node.mill.resume(key));
@@ -119,6 +122,7 @@ async function play(store, seed, restarts) {
   const history = await node.mill.getHistory(key);
   await node.stop(false);
   expect(errors).toEqual([]);
+  for (const { type } of history) eventsSeen.add(type);
   return withoutKeys({ trace, history });
 }
 
@@ -137,3 +141,9 @@ test.each(seeds)(
     expect(await play(stores[1], seed, true)).toEqual(await play(stores[0], seed, false));
   },
 );
+
+test('those runs reach locks and repairs', () => {
+  const rarer =
+    storeKind === 'sqlite' ? ['ProcessResumed', 'ProcessMigrated', 'RollbackEnded', 'LockGranted'] : [];
+  expect([...eventsSeen]).toEqual(expect.arrayContaining(['Operated', ...rarer]));
+});

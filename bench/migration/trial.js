@@ -10,7 +10,9 @@ const PROCESS_ID = 'waiting';
 const STARTS_IN_FLIGHT = 4000;
 const READS_IN_FLIGHT = 500;
 const KILL_AT = 0.4;
-const POLL_MS = 25;
+/** Half of a full step. */
+const KILL_DELAY_MS_MAX = 500;
+const POLL_MS = 50;
 /** A server may have been ready this long before the harness saw it, and that time is not taken for downtime. */
 const READY_POLL_MS = 100;
 
@@ -39,7 +41,7 @@ async function killInTheMiddle(mill, server, batchKey, begin) {
     const { doneCount, runningCount, totalCount, endDate } = await mill.getBatch(batchKey);
     if (endDate !== null) throw new Error('The batch ended before it could be killed: use more --instances');
     if (doneCount > 0 && runningCount > 0 && doneCount + runningCount >= totalCount * KILL_AT) {
-      await sleep(Math.min(100, (((Date.now() - begin) / doneCount) * runningCount) / 4));
+      await sleep(Math.min(KILL_DELAY_MS_MAX, (((Date.now() - begin) / doneCount) * runningCount) / 4));
       const killedAt = Date.now();
       process.kill(server.pid, 'SIGKILL');
       await server.stop();
@@ -75,6 +77,8 @@ async function beforeKill(server, { instances, wait }) {
       WAITS[wait](defineProcess(PROCESS_ID).start(), 'renamed').userTask('review'),
     );
     const mappingInstructions = [{ sourceElementId: 'wait', targetElementId: 'renamed' }];
+    // A search waits for the checkpoint of the starts, which is their work and not the migration's.
+    await mill.searchInstances({ page: { limit: 1 } });
     const begin = Date.now();
     const { batchKey } = await mill.createBatch(
       { filter: { processDefinitionKey: source } },

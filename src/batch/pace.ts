@@ -4,10 +4,13 @@ import type { Ownership } from '../runtime/index.js';
 
 /** Pausing, cancelling and other tenants wait for at most one step. */
 export const STEP_MS = 250;
-export const STEP_SIZE_MIN = 50;
-const STEP_SIZE_MAX = 5000;
-/** Two loads of instances, so that one is read while the other is repaired and committed. */
-const IN_FLIGHT_IDLE = 1000;
+/** Between steps the engine waits for two transactions, so a batch that has the node to itself takes longer ones. */
+const LONE_STEP_MS = 1000;
+const STEP_SIZE_MIN = 50;
+const STEP_GROWTH_MAX = 8;
+const STEP_SIZE_MAX = 20_000;
+/** Enough to go on loading and repairing while a commit waits behind a checkpoint. */
+const IN_FLIGHT_IDLE = 4000;
 /** What is in flight runs in one turn of the event loop, and a live command may have to wait for that. */
 const IN_FLIGHT_LIVE = 50;
 /** Each instance journals the repair, which may carry megabytes. */
@@ -26,9 +29,9 @@ const LOAD_SMOOTHING = 0.3;
 const LIVE_MS = 1000;
 const LEASING_MS = 5000;
 
-export function nextStepSize(size: number, tookMs: number): number {
-  const fitting = Math.round(size * Math.min(4, STEP_MS / tookMs));
-  return Math.max(STEP_SIZE_MIN, Math.min(fitting, STEP_SIZE_MAX));
+export interface PastStep {
+  readonly size: number;
+  readonly tookMs: number;
 }
 
 /** `load` is the event loop's utilisation between steps. */
@@ -89,6 +92,13 @@ export class Pace {
       // Jobs that no worker takes keep no start out.
       (this.leasing.within(LEASING_MS) && readyJobs > settings.backlogMax / 2)
     );
+  }
+
+  stepSize(last: PastStep | undefined, isOnlyBatch: boolean): number {
+    if (!last || this.isCrowded) return STEP_SIZE_MIN;
+    const isAlone = isOnlyBatch && this.load <= OWN_LOAD && !this.traffic.within(LIVE_MS);
+    const growth = Math.min(STEP_GROWTH_MAX, (isAlone ? LONE_STEP_MS : STEP_MS) / last.tookMs);
+    return Math.max(STEP_SIZE_MIN, Math.min(Math.round(last.size * growth), STEP_SIZE_MAX));
   }
 
   inFlightMax({ kind }: Repair, repairBytes: number): number {

@@ -6,7 +6,7 @@ import type { Ownership, Runtime } from '../runtime/index.js';
 import type { BatchTable, Store } from '../store/index.js';
 import { keysBetween, readChunks } from './chunks.js';
 import type { Ledger } from './ledger.js';
-import { nextStepSize, Pace, STEP_MS, STEP_SIZE_MIN } from './pace.js';
+import { Pace, type PastStep, STEP_MS } from './pace.js';
 import type { Selector, Walk } from './selection.js';
 import { type Order, Step } from './step.js';
 
@@ -28,7 +28,7 @@ interface Turn {
   readonly tenant: string;
   lastAt: number;
   dueAt: number;
-  stepSize: number;
+  lastStep?: PastStep;
   plan?: { readonly order: Order; readonly bytes: number; readonly rate: BatchTable['rate'] };
 }
 
@@ -94,7 +94,7 @@ export class Runner {
       // Before this node serves again, another may have created batches.
       (this.watched = ownership.runtime).onStop(() => this.wake());
     }
-    const fresh = { lastAt: 0, dueAt: 0, stepSize: STEP_SIZE_MIN };
+    const fresh = { lastAt: 0, dueAt: 0 };
     const turns = (await ledger.pending()).map((row) => this.turns.get(row.key) ?? { ...row, ...fresh });
     this.turns = new Map(turns.map((turn) => [turn.key, turn]));
     if (turns.length === 0) return false;
@@ -122,7 +122,8 @@ export class Runner {
     const { key, tenant } = turn;
     const { order, bytes, rate } = (turn.plan ??= await this.readPlan(key));
     const allowed = rate === null ? Infinity : Math.ceil((rate * STEP_MS) / 1000);
-    const claim = await ledger.claim(key, Math.min(pace.isCrowded ? STEP_SIZE_MIN : turn.stepSize, allowed));
+    const size = Math.min(pace.stepSize(turn.lastStep, this.turns.size === 1), allowed);
+    const claim = await ledger.claim(key, size);
     if (claim.selection !== null) {
       const { members, next } = await selector.page(tenant, JSON.parse(claim.selection) as Walk);
       const found = members.map(({ processInstanceKey }) => processInstanceKey);
@@ -134,8 +135,8 @@ export class Runner {
     const chunks = await readChunks(store.reads, key, from, to);
     const keys = chunks.flatMap((chunk) => keysBetween(chunk, from, to));
     const step = new Step({ ...this.parts, closing: this.closing.signal }, order);
-    await ledger.finish(claim, chunks, await step.run(keys, from, pace.inFlightMax(order.repair, bytes)));
-    turn.stepSize = nextStepSize(keys.length, performance.now() - turn.lastAt);
+    await ledger.finish(claim, chunks, await step.run(keys, from, () => pace.inFlightMax(order.repair, bytes)));
+    turn.lastStep = { size: keys.length, tookMs: performance.now() - turn.lastAt };
     if (rate !== null) turn.dueAt = turn.lastAt + (keys.length * 1000) / rate;
     return step.wasRefusedForLoad;
   }

@@ -1,17 +1,17 @@
 import { describe, expect, it } from 'vitest';
-import { nextStepSize, Pace, restAfter } from '../../src/batch/pace.js';
+import { Pace, restAfter } from '../../src/batch/pace.js';
 import { eventually, JOURNAL_ONLY, manualWorker } from '../support/node.js';
 import { MARK, nodeWith, startMany } from './support.js';
 
 describe('the pace of batches', () => {
-  it('fits a step to a quarter of a second, within bounds', () => {
-    const sizes = [
-      [100, 1],
-      [1000, 500],
-      [4000, 100],
-      [60, 5000],
-    ].map(([size, ms]) => nextStepSize(size, ms));
-    expect(sizes).toEqual([400, 500, 5000, 50]);
+  it('fits a step to a quarter of a second, or to a second when it is alone, within bounds', async () => {
+    const { ownership, mill } = await nodeWith(1);
+    const pace = new Pace(ownership, async () => {});
+    const sizeAfter = (size, tookMs, isOnlyBatch = false) => pace.stepSize({ size, tookMs }, isOnlyBatch);
+    expect([sizeAfter(100, 1), sizeAfter(1000, 500), sizeAfter(60, 5000)]).toEqual([800, 500, 50]);
+    expect([sizeAfter(1000, 500, true), sizeAfter(9000, 100, true)]).toEqual([2000, 20_000]);
+    await mill.start('waiting');
+    expect(sizeAfter(1000, 500, true)).toBe(500);
   });
 
   it('hardly rests on an idle node, and takes a tenth of a saturated one', () => {
@@ -21,7 +21,7 @@ describe('the pace of batches', () => {
   it('keeps fewer in flight beside live traffic, and of a large repair', async () => {
     const { ownership, mill } = await nodeWith(1);
     const pace = new Pace(ownership, async () => {});
-    expect([pace.inFlightMax(MARK, 100), pace.inFlightMax(MARK, 4_000_000)]).toEqual([1000, 2]);
+    expect([pace.inFlightMax(MARK, 100), pace.inFlightMax(MARK, 4_000_000)]).toEqual([4000, 2]);
     await mill.start('waiting');
     expect(pace.inFlightMax(MARK, 100)).toBe(50);
   });

@@ -135,7 +135,11 @@ export class Runner {
     const chunks = await readChunks(store.reads, key, from, to);
     const keys = chunks.flatMap((chunk) => keysBetween(chunk, from, to));
     const step = new Step({ ...this.parts, closing: this.closing.signal }, order);
-    await ledger.finish(claim, chunks, await step.run(keys, from, () => pace.inFlightMax(order.repair, bytes)));
+    await ledger.finish(
+      claim,
+      chunks,
+      await step.run(keys, from, () => pace.inFlightMax(order.repair, bytes)),
+    );
     turn.lastStep = { size: keys.length, tookMs: performance.now() - turn.lastAt };
     if (rate !== null) turn.dueAt = turn.lastAt + (keys.length * 1000) / rate;
     return step.wasRefusedForLoad;

@@ -40,14 +40,19 @@ export class Step {
   ) {}
 
   /** `position` is that of the first key. Rejects, with nothing left in flight, if it must be run again later. */
-  async run(keys: readonly string[], position: number, inFlightMax: () => number): Promise<Map<string, Note>> {
+  async run(
+    keys: readonly string[],
+    position: number,
+    inFlightMax: () => number,
+  ): Promise<Map<string, Note>> {
     const repairOne = reachesCalled(this.order.repair)
       ? await this.callersFirst(keys, position)
       : (key: string) => this.repair(key);
     let next = 0;
     // Lanes close as soon as live traffic appears. The first one never does.
     const work = async (_: unknown, lane: number): Promise<void> => {
-      while (next < keys.length && !this.failure && lane < inFlightMax()) await repairOne(keys[next++] as string);
+      while (next < keys.length && !this.failure && lane < inFlightMax())
+        await repairOne(keys[next++] as string);
     };
     await Promise.all(Array.from({ length: Math.min(inFlightMax(), keys.length) }, work));
     if (this.failure) throw this.failure;

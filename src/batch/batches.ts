@@ -127,7 +127,10 @@ export class Batches {
     if (command.name !== 'resume') {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, STEP_WAIT_MS);
-        void this.runner.stepEnded(key).then(() => resolve(clearTimeout(timer)));
+        void this.runner.stepEnded(key).then(() => {
+          clearTimeout(timer);
+          resolve();
+        });
       });
     }
     return this.get(principal.tenant, key);

@@ -51,11 +51,11 @@ export class Ledger {
       .selectFrom('batch')
       .select(['key', 'tenant'])
       .where('end_time', 'is', null)
-      .where(({ or, eb, ref }) =>
-        or([
+      .where((eb) =>
+        eb.or([
           eb('state', '=', 'RUNNING'),
           eb('selection', 'is not', null),
-          eb('claimed_count', '>', ref('finished_count')),
+          eb('claimed_count', '>', eb.ref('finished_count')),
         ]),
       )
       .execute();

@@ -8,7 +8,7 @@ import {
   TidemillError,
 } from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
-import { INSTANCES, type Search, type Searchable } from '../search/index.js';
+import { INSTANCES, type Search } from '../search/index.js';
 import type { Store } from '../store/index.js';
 import { compareKeys } from './chunks.js';
 import { BATCH_LIMITS } from './limits.js';
@@ -33,18 +33,6 @@ export interface SelectionPage {
   readonly next: Walk | undefined;
 }
 
-/** The same search, reading two columns: names and dates would take most of the time. */
-const MEMBERS = Object.create(INSTANCES, {
-  fields: {
-    value: Object.fromEntries(
-      Object.entries(INSTANCES.fields).map(([name, field]) => [
-        name,
-        { ...field, hidden: name !== 'processInstanceKey' && name !== 'processDefinitionKey' },
-      ]),
-    ),
-  },
-}) as Searchable<ProcessInstance>;
-
 const comparisonOf = <T extends string>(given: T | Comparison<T> | null | undefined): Comparison<T> =>
   typeof given === 'string' ? { $eq: given } : (given ?? {});
 
@@ -62,15 +50,11 @@ export class Selector {
 
   /** A page may be empty and not the last, when a scan of histories has used its time. */
   async page(tenant: string, walk: Walk): Promise<SelectionPage> {
-    const { items, page } = await this.parts.search.find(MEMBERS, tenant, {
-      filter: walk.filter as Record<string, unknown>,
-      sort: [{ field: 'processInstanceKey', order: 'ASC' }],
-      page: { limit: PAGE_SIZE, after: walk.after },
-    });
-    if (page.endCursor === null || (items.length < PAGE_SIZE && !page.hasMoreTotalItems))
-      return { members: items, next: undefined };
+    const page = { limit: PAGE_SIZE, after: walk.after };
+    const { items, after } = await this.parts.search.walkInstances(tenant, walk.filter, page);
+    if (after === undefined) return { members: items, next: undefined };
     const filter = walk.after === undefined ? await this.withoutLaterStarts(walk.filter) : walk.filter;
-    return { members: items, next: { filter, after: page.endCursor } };
+    return { members: items, next: { filter, after } };
   }
 
   async preview(tenant: string, selection: BatchSelection): Promise<BatchPreview> {

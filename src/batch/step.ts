@@ -99,16 +99,21 @@ export class Step {
       if (closing.aborted) this.failure ??= new TidemillError('UNAVAILABLE', 'The node is shutting down');
       if (this.failure) return;
       try {
-        return await repairs.apply(principal, key, repair, { batchKey, reason });
+        await repairs.apply(principal, key, repair, { batchKey, reason });
       } catch (error) {
         if (!(error instanceof TidemillError)) {
           logger.error({ err: error, batchKey, processInstanceKey: key }, 'A repair failed');
-          return this.refuse(key, 'The repair failed unexpectedly: see the log of the server');
+          this.refuse(key, 'The repair failed unexpectedly: see the log of the server');
+        } else if (error.code === 'UNAVAILABLE') {
+          this.failure ??= error;
+        } else if (error.code === 'RESOURCE_EXHAUSTED') {
+          this.backOff(error);
+          continue;
+        } else {
+          this.refuse(key, error.message);
         }
-        if (error.code === 'UNAVAILABLE') this.failure ??= error;
-        else if (error.code === 'RESOURCE_EXHAUSTED') this.backOff(error);
-        else return this.refuse(key, error.message);
       }
+      return;
     }
   }
 

@@ -16,6 +16,7 @@ import type { Store } from '../store/index.js';
 import { Collector } from './collector.js';
 import { type Filter, locatingKeys, matches, readFilter } from './filter.js';
 import { historyOf } from './history.js';
+import { instancesSql, type KeyPage, readKeyPage } from './key-walk.js';
 import { readOrder } from './order.js';
 import { type Found, type Page, readPage, toResult } from './page.js';
 import type { SearchInput } from './query-schema.js';
@@ -128,6 +129,24 @@ export class Search {
     const found = await this.findPage(resource, tenant, input.filter ?? {}, page);
     for (const item of found.items) dropHidden(resource, item);
     return toResult(page, found, this.limits.countMax);
+  }
+
+  /** Oldest first. A page may be empty and not the last, when a scan of histories has used its time. */
+  async walkInstances(
+    tenant: string,
+    filter: Readonly<Record<string, unknown>>,
+    { limit, after }: { limit: number; after?: string | undefined },
+  ): Promise<KeyPage> {
+    const where = instancesSql(tenant, filter);
+    if (where) {
+      // Later pages need not see later writes, and would each wait for a checkpoint.
+      if (after === undefined) await this.parts.ownership.runtime.settle();
+      return readKeyPage(this.parts.store.reads, where, limit, after);
+    }
+    const sort = [{ field: INSTANCES.key, order: 'ASC' }] as const;
+    const { items, page } = await this.find(INSTANCES, tenant, { filter, sort, page: { limit, after } });
+    const isLast = items.length < limit && !page.hasMoreTotalItems;
+    return { items, after: isLast ? undefined : (page.endCursor ?? undefined) };
   }
 
   private async findPage<Item extends object>(

@@ -62,6 +62,18 @@ describe('a batch', () => {
       expect(await mill.getVariables(key)).toMatchObject({ isEven: true, ...variables });
   });
 
+  it('carries a scan of histories on from where its time ran out', async () => {
+    const { mill, services } = await nodeWith(12, QUICK);
+    services.search.limits.scanMs = 0;
+    const selection = { filter: { variables: [{ name: 'index', value: { $in: ['0', '7', '11'] } }] } };
+    expect(await mill.previewBatch(selection)).toMatchObject({ count: 3, isExact: true });
+    const { batchKey, isSelecting } = await mill.createBatch(selection, MARK);
+    expect([isSelecting, await mill.watchBatch(batchKey)]).toMatchObject([
+      true,
+      { totalCount: 3, doneCount: 3 },
+    ]);
+  });
+
   it('gives each listed key an outcome, in pages across its chunks', async () => {
     const { mill, keys } = await nodeWith(1100, QUICK);
     const suspended = [keys[3], keys[498], keys[499], keys[1099]];
@@ -88,9 +100,9 @@ describe('a batch', () => {
     const first = await nodeWith(10_050, QUICK);
     expect(await first.mill.previewBatch(ALL)).toMatchObject({ count: 10_050, isExact: true });
     const { search } = first.services;
-    const find = search.find.bind(search);
-    search.find = (resource, tenant, input) =>
-      input.page?.after ? Promise.reject(new Error('Not yet')) : find(resource, tenant, input);
+    const walk = search.walkInstances.bind(search);
+    search.walkInstances = (tenant, filter, page) =>
+      page.after ? Promise.reject(new Error('Not yet')) : walk(tenant, filter, page);
     const { batchKey, isSelecting } = await first.mill.createBatch(ALL, MARK, { paused: true });
     expect(isSelecting).toBe(true);
     await startMany(first.mill, 30);

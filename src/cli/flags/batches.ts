@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { AskFlags } from '../ask.js';
+import type * as batches from '../commands/batches.js';
 import type { PageFlags } from '../commands/inspect.js';
 import { key, oneOf, withJson, withPage, withReason } from './instances.js';
 import { type Finish, withConnection } from './shared.js';
 
-const load = () => import('../commands/batches.js');
+const load = (): Promise<typeof batches> => import('../commands/batches.js');
 
 const COMMANDS = [
   ['pause', 'hold a batch after the instances in hand'],

@@ -1,16 +1,19 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { AskFlags } from '../ask.js';
+import type * as inspections from '../commands/inspect.js';
 import type { AuditFlags, PageFlags } from '../commands/inspect.js';
 import type { MigrateFlags } from '../commands/migrate.js';
+import type * as pauseCommands from '../commands/pauses.js';
 import type { PauseFlags } from '../commands/pauses.js';
+import type * as repairCommands from '../commands/repairs.js';
 import { integerBetween, nameList } from '../flag-values.js';
 import type { RepairFlags } from '../repair/apply.js';
 import { addBatchCommands } from './batches.js';
 import { key, keys, moment, pairs, withFilter, withJson, withPage, withReason } from './instances.js';
 import { type Finish, withConnection } from './shared.js';
 
-const inspect = () => import('../commands/inspect.js');
-const pauses = () => import('../commands/pauses.js');
+const inspect = (): Promise<typeof inspections> => import('../commands/inspect.js');
+const pauses = (): Promise<typeof pauseCommands> => import('../commands/pauses.js');
 
 const INSERT_FLAGS = ['insertAfter', 'id', 'name', 'jobType', 'assignee', 'candidateGroups'];
 
@@ -31,7 +34,9 @@ function withChoice(command: Command): Command {
   return withConnection(choosing);
 }
 
-function describeRepairs(program: Command) {
+function describeRepairs(
+  program: Command,
+): Record<Exclude<keyof typeof repairCommands, 'mappingOf'>, Command> {
   const command = (name: string, description: string): Command =>
     program.command(name).description(description);
   return {

@@ -66,7 +66,7 @@ export function filterOf(flags: FilterFlags): InstanceFilter | undefined {
     incidentCause: flags.cause,
     isSuspended: flags.suspended,
   };
-  const given = Object.entries(members).filter(([, value]) => value !== undefined);
+  const given = Object.entries<unknown>(members).filter(([, value]) => value !== undefined);
   if (flags.filter === undefined) return given.length === 0 ? undefined : Object.fromEntries(given);
   const further = parseObject('--filter', flags.filter);
   // Dropping either would widen the choice.

@@ -10,6 +10,7 @@ import { Models } from './models.js';
 import { Sandbox, SandboxFull } from './sandbox.js';
 import { checkSteps, Script } from './script.js';
 import { Settings } from './settings.js';
+import { supplyStandIns } from './stand-ins.js';
 import { Stepper } from './stepper.js';
 import { listed, tokensOf } from './targets.js';
 
@@ -117,6 +118,7 @@ async function prepare(surroundings: Surroundings, tenant: string, source: Debug
   const sandbox = new Sandbox(FIRST_BLOCK, [], models, limits);
   const script = steps && new Script(steps, sandbox, settings);
   sandbox.command((run) => startInstance(run, { definition, variables, event }), now);
+  if (script) supplyStandIns(sandbox, sandbox.instance.root);
   return new Stepper(sandbox, settings, script);
 }
 

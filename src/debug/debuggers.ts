@@ -119,6 +119,7 @@ export class Debuggers {
       const session = new Session(id, stepper, source.instanceKey ?? null, limits, report);
       const { breakpoints, watches, mocks, resources: files = [] } = source;
       session.command({ kind: 'configure', breakpoints, watches, mocks });
+      await session.stopped(limits.waitMsMax);
       if (!this.owners.has(id)) throw new TidemillError('UNAVAILABLE', 'This node is closing');
       const expiry = setTimeout(() => this.drop(id), limits.idleMs).unref();
       this.entries.set(id, {

@@ -191,7 +191,11 @@ export class Sandbox implements Host {
     run.stepsMax = this.position.stepsMax;
     run.probe = {
       holds: (token, step) => {
-        const holds = isStop(token, step) || (inTurn && !this.queued().next().done);
+        // The process is held too, so that a replay can give it what its event sub-processes need.
+        const holds =
+          isStop(token, step) ||
+          (step === 'enter' && !token.parent) ||
+          (inTurn && !this.queued().next().done);
         if (holds) this.queue.add(token);
         return holds;
       },

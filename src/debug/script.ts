@@ -1,5 +1,12 @@
 // Replays a finding: its steps decide every choice and every wait, whatever the data says.
-import { commandUserTask, completeJob, skipElement, type Token, triggerEvent } from '../engine/index.js';
+import {
+  activateAdHoc,
+  commandUserTask,
+  completeJob,
+  skipElement,
+  type Token,
+  triggerEvent,
+} from '../engine/index.js';
 import type { Element, Flow, Process } from '../model/index.js';
 import { type FindingStep, TidemillError } from '../protocol/index.js';
 import { catchOf } from './inputs.js';
@@ -8,7 +15,7 @@ import type { Settings } from './settings.js';
 import { supplyStandIns } from './stand-ins.js';
 import { listed, tokensOf } from './targets.js';
 
-/** Listeners and an incident may each need a push before an element ends. */
+/** Each listener and iteration needs a push before an element ends. Past this many, it is skipped. */
 const PUSHES_MAX = 100;
 
 export interface Move {
@@ -56,36 +63,31 @@ export class Script {
     return this.position >= this.steps.length;
   }
 
-  /** A move that the engine makes by itself, between two steps. */
+  /** A move that the engine makes by itself between two steps, or a listener's. */
   silentMove(): Move | undefined {
-    for (const token of this.sandbox.queued()) {
+    const { sandbox } = this;
+    for (const token of sandbox.queued()) {
       if (!this.awaitsItsTurn(token)) return { token, make: () => this.release(token) };
+    }
+    for (const job of sandbox.openJobs()) {
+      if (job.listener !== undefined)
+        return { make: () => sandbox.command((run) => completeJob(run, job, {})) };
     }
     return undefined;
   }
 
-  /** Undefined if no token is where the next step needs one. */
+  /** Undefined if no token is where the next step needs one, and none can get there. */
   stepMove(): Move | undefined {
     const { sandbox, position } = this;
     const { action, elementId } = this.steps[position] as FindingStep;
     const tokens = tokensOf(sandbox.instance).filter((token) => this.isInFinding(token));
-    const token =
-      tokens.find((other) =>
-        action === 'fire' ? catchOf(other, elementId) && !other.interrupted : other.element.id === elementId,
-      ) ?? tokens.find((other) => action === 'fire' && catchOf(other, elementId)?.type === 'BOUNDARY_EVENT');
-    if (!token) {
-      // A task that needs no step of its own, such as a script, may have failed for want of data.
-      const failed = tokens.find(
-        ({ incident, element }) => incident && element.isActivity && element.behavior.kind !== 'scope',
-      );
-      return failed && { make: () => sandbox.command((run) => skipElement(run, failed, {})) };
-    }
+    const move = action === 'fire' ? this.firing(tokens, elementId) : this.finishing(tokens, elementId);
+    if (!move) return this.clearingTheWay(tokens);
     const make = (): void => {
-      if (action !== 'fire') this.finish(token);
-      else sandbox.command((run) => triggerEvent(run, token, catchOf(token, elementId) as Element, {}));
+      move.make();
       this.take(position);
     };
-    return { token: isStopped(token) ? token : undefined, make };
+    return { token: move.token && isStopped(move.token) ? move.token : undefined, make };
   }
 
   describeDivergence(): string {
@@ -94,6 +96,44 @@ export class Script {
     );
     const step = wordsOf(this.steps[this.position] as FindingStep, this.position);
     return `${step} cannot be taken: ${places.length > 0 ? `the tokens are at ${listed(places)}` : 'the instance has ended'}`;
+  }
+
+  /** An element of an ad-hoc sub-process fires by being activated. */
+  private firing(tokens: readonly Token[], elementId: string): Move | undefined {
+    for (const token of tokens) {
+      const { interrupted } = token;
+      const event = catchOf(token, elementId);
+      if (event && !(interrupted && event.type === 'START_EVENT'))
+        return { token, make: () => this.sandbox.command((run) => triggerEvent(run, token, event, {})) };
+    }
+    const scope = tokens.find(
+      ({ element }) =>
+        element.behavior.kind === 'ad-hoc' && element.start?.children.some(({ id }) => id === elementId),
+    );
+    return (
+      scope && {
+        make: () => this.sandbox.command((run) => activateAdHoc(run, scope, [{ elementId }], false)),
+      }
+    );
+  }
+
+  private finishing(tokens: readonly Token[], elementId: string): Move | undefined {
+    const token = tokens.find(({ element }) => element.id === elementId);
+    if (token) return { token, make: () => this.finish(token) };
+    // Its completion condition has seen to that already.
+    const { elements } = this.sandbox.instance.root.definition.process;
+    const isAdHoc = elements.some(({ id, behavior }) => id === elementId && behavior.kind === 'ad-hoc');
+    return isAdHoc ? { make: () => undefined } : undefined;
+  }
+
+  private clearingTheWay(tokens: readonly Token[]): Move | undefined {
+    const ending = tokens.find((token) => isStopped(token) && token.element.type === 'END_EVENT');
+    if (ending) return { token: ending, make: () => this.release(ending) };
+    // A task that needs no step of its own, such as a script, may have failed for want of data.
+    const failed = tokens.find(
+      ({ incident, element }) => incident && element.isActivity && element.behavior.kind !== 'scope',
+    );
+    return failed && { make: () => this.sandbox.command((run) => skipElement(run, failed, {})) };
   }
 
   /** A finding treats a called process as one task. */
@@ -105,6 +145,13 @@ export class Script {
   private awaitsItsTurn(token: Token): boolean {
     const { id, behavior, chooses, outgoing, isActivity, catches = [] } = token.element;
     if (!this.isInFinding(token) || !token.parked?.includes('enter')) return false;
+    // It would end a scope whose boundary event or event sub-process has yet to fire.
+    for (
+      let scope = token.element.type === 'END_EVENT' ? token.parent : undefined;
+      scope;
+      scope = scope.parent
+    )
+      if (scope.element.catches?.some((event) => this.isAhead(event.id))) return true;
     if (!isActivity) return chooses && outgoing.length > 1;
     if (behavior.kind === 'call') return !behavior.call.async || this.isAhead(id);
     const isInstant = ['pass', 'script', 'decision'].includes(behavior.kind);
@@ -125,34 +172,26 @@ export class Script {
     if (token.parked?.length && token.state === 'active') this.sandbox.release(token, false);
   }
 
-  /** As its own work would end it where that can be done, and else by skipping it. */
+  /** As its own work would end it where that can be done, since what is skipped cannot be compensated. */
   private finish(token: Token): void {
-    const { sandbox } = this;
-    const { element } = token;
-    const isOpaque = element.behavior.kind === 'call' || element.start !== undefined;
-    for (let count = 0; token.state === 'active' && count < PUSHES_MAX; count++) {
-      const { job, task, incident, parked } = token;
-      if (parked?.length && !(isOpaque && count === 0)) {
-        this.release(token);
-        continue;
+    for (let count = 0; token.state === 'active' && count < PUSHES_MAX; count++)
+      this.push(token.loop && token.element.behavior.kind !== 'ad-hoc' ? (token.lastChild ?? token) : token);
+    if (token.state === 'active') this.sandbox.command((run) => skipElement(run, token, {}));
+  }
+
+  private push(token: Token): void {
+    const { element, job, task, incident, parked } = token;
+    const isOpaque = ['call', 'scope', 'ad-hoc'].includes(element.behavior.kind);
+    if (parked?.length && !isOpaque) return this.release(token);
+    this.sandbox.command((run) => {
+      if (incident ?? isOpaque) return skipElement(run, token, {});
+      if (job) {
+        const mocked = job.listener === undefined ? this.settings.mockOf(job)?.variables : undefined;
+        return completeJob(run, job, mocked ?? {});
       }
-      sandbox.command((run) => {
-        if (incident ?? (isOpaque && count === 0)) return skipElement(run, token, {});
-        if (job) {
-          const mocked = job.listener === undefined ? this.settings.mockOf(job)?.variables : undefined;
-          return completeJob(run, job, mocked ?? {});
-        }
-        if (task) return commandUserTask(run, task, { kind: 'complete', variables: {} });
-        return catchOf(token, element.id)
-          ? triggerEvent(run, token, element, {})
-          : skipElement(run, token, {});
-      });
-    }
-    if (token.state === 'active')
-      throw new TidemillError(
-        'INVALID_STATE',
-        `'${element.id}' does not end: ${token.incident?.message ?? 'it waits'}`,
-      );
+      if (task) return commandUserTask(run, task, { kind: 'complete', variables: {} });
+      return catchOf(token, element.id) ? triggerEvent(run, token, element, {}) : skipElement(run, token, {});
+    });
   }
 
   /** An activity chooses as it ends, which may be before the finding's step for that choice. */

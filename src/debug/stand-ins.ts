@@ -12,6 +12,7 @@ const TIMERS: Record<TimerForm, string> = { date: '9999-01-01T00:00:00Z', durati
 function* needsOf({ behavior, catches = [] }: Element): Generator<[Expression | undefined, Value]> {
   if (behavior.kind === 'multi-instance') yield [behavior.loop.input, behavior.loop.counts ? 1 : [null]];
   if (behavior.kind === 'loop') yield [behavior.loop.condition, false];
+  if (behavior.kind === 'ad-hoc') yield [behavior.adHoc.activeElements, []];
   for (const { trigger } of catches) {
     if (trigger?.kind === 'message') yield [trigger.correlationKey, 'stand-in'];
     if (trigger?.kind === 'timer') yield [trigger.schedule.expression, TIMERS[trigger.form]];

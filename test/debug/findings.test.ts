@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chain, end, exclusive, flow, model, parallel, start, task } from '../support/bpmn.js';
-import { defineProcess, job, jobsThenEnd } from '../support/kit.js';
+import { defineProcess, engineWith, job, jobsThenEnd } from '../support/kit.js';
 import { debug, jobsAt, pathOf, refusal, stoppedAt } from './support.js';
 
 const step =
@@ -63,6 +63,37 @@ test('a finding needs no data, no called process and no clock', async () => {
   expect(await session.replay()).toMatchObject({ status: 'completed', replay: { position: steps.length } });
   expect(session.view.flows.map(({ flowId }) => flowId)).toContain('high');
   expect(pathOf(await session.getHistory()).slice(-4)).toEqual(['stop', 'later', 'stopped', 'p']);
+});
+
+test('what a check finds can be replayed as it is', async () => {
+  const { mill } = await engineWith();
+  const [{ problems }] = await mill.check([deadlock]);
+  const { processId, steps } = problems.find(({ code }) => code === 'deadlock');
+  const session = await mill.debug({ resources: [deadlock], processId, steps });
+  expect((await session.replay()).incidents).toMatchObject([
+    { message: expect.stringMatching(/'join' waits/) },
+  ]);
+});
+
+test('listeners, ad-hoc activities, compensated loops and late events are replayed', async () => {
+  const built = defineProcess('p')
+    .start()
+    .adHocSubProcess('free', { listeners: [{ on: 'start', type: 'listen' }] }, (body) =>
+      body.path((path) => path.userTask('tool')),
+    )
+    .serviceTask('each', job('each', { multiInstance: { count: 2 } }))
+    .compensateWith((handler) => handler.serviceTask('undo', job('undo')))
+    .throwEvent('regret', { compensate: true })
+    .end()
+    .eventSubProcess('rescue', (body) =>
+      body.start('late', { message: 'late', correlationKey: '=key' }).end('rescued'),
+    );
+  const steps = [fire('tool'), complete('tool'), complete('each'), complete('undo'), fire('late')];
+  const { session } = await debug(built, { steps });
+  expect(await session.replay()).toMatchObject({ status: 'completed', replay: { position: 5 } });
+  const history = await session.getHistory();
+  expect(pathOf(history)).toEqual(expect.arrayContaining(['tool', 'each', 'undo', 'rescued']));
+  expect(history.map(({ type }) => type)).not.toContain('IncidentRaised');
 });
 
 test('a step that cannot be taken stops the replay and says where the tokens are', async () => {

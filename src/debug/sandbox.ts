@@ -111,6 +111,8 @@ export class Sandbox implements Host {
       throw new SandboxFull(`A session holds at most ${eventBytesMax} bytes of events`);
     this.byteCount += this.scratch.length;
     this.events.push(event);
+    // If it is parked again, it goes to the back.
+    if (event.type === 'StepsReleased') this.queue.delete(this.instance.items.get(event.token) as Token);
   }
 
   takeKeyBlock(): number {
@@ -158,7 +160,6 @@ export class Sandbox implements Host {
 
   /** `inTurn` keeps the order of production: what this step leads to comes after the steps that are parked. */
   release(token: Token, inTurn: boolean): void {
-    this.queue.delete(token);
     const act = (run: Run): Refusal => {
       releaseToken(run, token);
       return undefined;

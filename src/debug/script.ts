@@ -7,7 +7,7 @@ import {
   type Token,
   triggerEvent,
 } from '../engine/index.js';
-import type { Element, Flow, Process } from '../model/index.js';
+import type { Flow, Process } from '../model/index.js';
 import { type FindingStep, TidemillError } from '../protocol/index.js';
 import { catchOf } from './inputs.js';
 import { isStopped, type Sandbox } from './sandbox.js';

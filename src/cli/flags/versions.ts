@@ -17,7 +17,7 @@ function commandsOf<Name extends string>(
     const command = group.command(usage).description(description);
     for (const option of options) command.addOption(option);
     withConnection(command.option('--json', 'print only JSON')).action(async () =>
-      finish(await (await load())[work](command.opts() as never, ...command.args)),
+      finish(await (await load())[work](command.opts<never>(), ...command.args)),
     );
   };
 }

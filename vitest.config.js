@@ -4,7 +4,8 @@ import { defineConfig } from 'vitest/config';
 const maxWorkers = 3;
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
 
-// A `*.stores.test.ts` file runs once on each database; a `*.postgres.test.ts` file needs PostgreSQL.
+// A `*.stores.test.ts` file runs once on each database; a `*.postgres.test.ts` file needs PostgreSQL, and a
+// `*.full.test.ts` file another program, such as a broker or a browser.
 export default defineConfig({
   test: {
     maxWorkers,
@@ -14,7 +15,7 @@ export default defineConfig({
           ...timeouts,
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/**/*.postgres.test.ts', 'test/**/*.package.test.ts'],
+          exclude: ['test/**/*.postgres.test.ts', 'test/**/*.package.test.ts', 'test/**/*.full.test.ts'],
           env: { TEST_STORE: 'sqlite' },
         },
       },
@@ -25,6 +26,14 @@ export default defineConfig({
           include: ['test/**/*.stores.test.ts', 'test/**/*.postgres.test.ts'],
           env: { TEST_STORE: 'postgres' },
           globalSetup: ['test/support/postgres-setup.ts'],
+        },
+      },
+      {
+        test: {
+          ...timeouts,
+          name: 'full',
+          include: ['test/**/*.full.test.ts'],
+          env: { TEST_STORE: 'sqlite' },
         },
       },
       // After the others, which it would starve of processor time.

@@ -20,6 +20,15 @@ export interface EngineOptions {
   idempotencyKeyTtlMs?: number;
   /** Allows `pinClock` and `resetClock`. For tests. */
   clockControl?: boolean;
+  /** False turns off every connector, in and out. */
+  connectors?: boolean;
+  /** The private hosts that connectors and alerts may reach. */
+  outboundAllow?: string[];
+  /** Encrypts secrets. Without it, the key is in `secretKeyFile`, which for SQLite is made in `data`. */
+  secretKey?: string;
+  secretKeyFile?: string;
+  /** For alerts, reminders and budget warnings. */
+  mail?: { smtpUrl: string; from?: string };
 }
 
 /** Long enough for the lease of a killed node to run out, and for a large journal to be replayed. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import Fastify from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import { Credentials } from '../org/index.js';
+import { Credentials } from '../access/index.js';
 import { LIMITS, TidemillError } from '../protocol/index.js';
 import { requireCredentials } from './authentication.js';
 import { useExactJson } from './bodies.js';
@@ -10,6 +10,13 @@ import type { App, Context, NodeParts } from './context.js';
 import { describeRoutes } from './openapi.js';
 import { pathOf, refuseMalformed, sendProblem } from './problems.js';
 import { addActivationRoute } from './routes/activations.js';
+import { addAccessRoutes } from './routes/access.js';
+import { addOrganisationRoutes } from './routes/organisation.js';
+import { addInboxRoutes } from './routes/inbox.js';
+import { addAgentRoutes } from './routes/agents.js';
+import { addSourceRoutes } from './routes/sources.js';
+import { addBillingRoutes } from './routes/billing.js';
+import { addAlertRoutes } from './routes/alerts.js';
 import { addBatchRoutes } from './routes/batches.js';
 import { addCheckRoutes } from './routes/checks.js';
 import { addClockRoutes } from './routes/clock.js';
@@ -56,6 +63,13 @@ const ROUTES: readonly ((app: App, context: Context) => void)[] = [
   addVersionRoutes,
   addRepairRoutes,
   addBatchRoutes,
+  addAccessRoutes,
+  addOrganisationRoutes,
+  addInboxRoutes,
+  addAgentRoutes,
+  addSourceRoutes,
+  addBillingRoutes,
+  addAlertRoutes,
   addClockRoutes,
   addTokenRoutes,
   addMetricsRoute,

@@ -1,7 +1,7 @@
 // Closed by default: one hook guards every route, known or not, before any body is read.
 import type { FastifyRequest } from 'fastify';
 import type { Principal } from '../gateway/index.js';
-import type { Grant } from '../org/index.js';
+import type { Grant } from '../access/index.js';
 import { messageOf, TidemillError } from '../protocol/index.js';
 import type { App, Context } from './context.js';
 

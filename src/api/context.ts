@@ -2,7 +2,7 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Services, Sessions } from '../gateway/index.js';
-import type { Credentials } from '../org/index.js';
+import type { Credentials } from '../access/index.js';
 import type { Store } from '../store/index.js';
 import type { Sockets } from './sockets.js';
 import type { Traffic } from './traffic.js';

@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { serveSocket, type Sessions } from '../gateway/index.js';
-import { type Grant, RECHECK_MS } from '../org/index.js';
+import { type Grant, RECHECK_MS } from '../access/index.js';
 import { LIMITS, TidemillError } from '../protocol/index.js';
 import type { App } from './context.js';
 import { refuseMalformed } from './problems.js';

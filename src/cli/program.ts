@@ -9,6 +9,13 @@ import type { StartFlags } from './commands/start.js';
 import type { WorkerFlags } from './commands/worker.js';
 import type { ExitStatus } from './failure.js';
 import { delimiter, durationBetween, encoding, integerBetween, nameList, onOrOff } from './flag-values.js';
+import { addAccessCommands } from './flags/access.js';
+import { addOrganisationCommands } from './flags/organisation.js';
+import { addInboxCommands } from './flags/inbox.js';
+import { addAgentCommands } from './flags/agents.js';
+import { addSourceCommands } from './flags/sources.js';
+import { addBillingCommands } from './flags/billing.js';
+import { addAlertCommands } from './flags/alerts.js';
 import { addCheckCommands } from './flags/checks.js';
 import { addDebugCommands } from './flags/debugging.js';
 import { addRepairCommands } from './flags/repairs.js';
@@ -52,6 +59,21 @@ function withServer(command: Command): Command {
     setting('--clock-control [on]', 'let callers pin the clock; for tests only')
       .preset('true')
       .argParser(onOrOff),
+    setting('--public-url <url>', 'the address by which people reach the server, for links and sign-in'),
+    setting('--connectors <on|off>', 'off turns off every connector, in and out').argParser(onOrOff),
+    setting('--outbound-allow <hosts>', 'the private hosts that connectors and alerts may reach').argParser(
+      nameList,
+    ),
+    setting('--secret-key <key>', 'encrypts secrets; prefer the variable or a file'),
+    setting(
+      '--secret-key-file <file>',
+      'holds that key; for SQLite by default secret.key in the data folder',
+    ),
+    setting('--smtp-url <url>', 'the mail server for alerts, reminders and budget warnings'),
+    setting('--mail-from <address>', 'the sender of those mails'),
+    setting('--oidc-issuer <url>', 'offers sign-in through this OpenID provider'),
+    setting('--oidc-client-id <id>', "the server's client id there"),
+    setting('--oidc-client-secret <secret>', 'and its secret; prefer the variable'),
   ];
   for (const option of options) command.addOption(option);
   return command;
@@ -186,6 +208,13 @@ export async function runProgram(argv: readonly string[]): Promise<ExitStatus> {
   addDebugCommands(program, finish);
   addVersionCommands(program, finish);
   addRepairCommands(program, finish);
+  addAccessCommands(program, finish);
+  addOrganisationCommands(program, finish);
+  addInboxCommands(program, finish);
+  addAgentCommands(program, finish);
+  addSourceCommands(program, finish);
+  addBillingCommands(program, finish);
+  addAlertCommands(program, finish);
   await program.parseAsync(argv);
   return status;
 }

@@ -18,6 +18,16 @@ export interface ServerFlags {
   idempotencyKeyTtl?: number;
   drain?: number;
   clockControl?: boolean;
+  publicUrl?: string;
+  secretKey?: string;
+  secretKeyFile?: string;
+  smtpUrl?: string;
+  mailFrom?: string;
+  oidcIssuer?: string;
+  oidcClientId?: string;
+  oidcClientSecret?: string;
+  connectors?: boolean;
+  outboundAllow?: string[];
   logLevel: string;
 }
 
@@ -37,6 +47,16 @@ export function storeOf(command: Command): StoreChoice {
   throw new UsageError('--database-url must look like postgres://user:password@host/database');
 }
 
+function oidcOf({
+  oidcIssuer: issuer,
+  oidcClientId: clientId,
+  oidcClientSecret: clientSecret,
+}: ServerFlags): ServerOptions['oidc'] {
+  if (issuer !== undefined && clientId !== undefined) return { issuer, clientId, clientSecret };
+  if ((issuer ?? clientId ?? clientSecret) === undefined) return undefined;
+  throw new UsageError('Sign-in through OIDC needs both --oidc-issuer and --oidc-client-id');
+}
+
 export function serverOptionsOf(flags: ServerFlags): ServerOptions {
   return {
     host: flags.host,
@@ -48,6 +68,13 @@ export function serverOptionsOf(flags: ServerFlags): ServerOptions {
     idempotencyKeyTtlMs: flags.idempotencyKeyTtl,
     drainMs: flags.drain,
     clockControl: flags.clockControl,
+    publicUrl: flags.publicUrl,
+    connectors: flags.connectors,
+    outboundAllow: flags.outboundAllow,
+    secretKey: flags.secretKey,
+    secretKeyFile: flags.secretKeyFile,
+    mail: flags.smtpUrl === undefined ? undefined : { smtpUrl: flags.smtpUrl, from: flags.mailFrom },
+    oidc: oidcOf(flags),
   };
 }
 

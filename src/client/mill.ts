@@ -1,5 +1,12 @@
 import type * as api from '../protocol/index.js';
 import type { ActivatedJob, FinishedInstance, SearchQuery, SearchResult } from '../protocol/index.js';
+import type { AccessCalls } from './calls/access.js';
+import type { OrganisationCalls } from './calls/organisation.js';
+import type { InboxCalls } from './calls/inbox.js';
+import type { AgentCalls } from './calls/agents.js';
+import type { SourceCalls } from './calls/sources.js';
+import type { BillingCalls } from './calls/billing.js';
+import type { AlertCalls } from './calls/alerts.js';
 import type { BatchCalls } from './calls/batches.js';
 import type { CheckCalls } from './calls/checks.js';
 import type { DebugCalls } from './calls/debugging.js';
@@ -84,7 +91,20 @@ interface VariableOptions {
   truncate?: boolean;
 }
 
-export interface OperationCalls extends CheckCalls, DebugCalls, VersionCalls, RepairCalls, BatchCalls {
+export interface OperationCalls
+  extends
+    CheckCalls,
+    DebugCalls,
+    VersionCalls,
+    RepairCalls,
+    BatchCalls,
+    AlertCalls,
+    BillingCalls,
+    SourceCalls,
+    AgentCalls,
+    InboxCalls,
+    OrganisationCalls,
+    AccessCalls {
   /** Deploys all of the files or none. A string is a path. */
   deploy(resources: readonly (string | api.Resource)[]): Promise<api.Deployment>;
   /** Takes the key of a process definition, of decision requirements or of a form. */

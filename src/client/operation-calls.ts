@@ -1,5 +1,12 @@
 // The calls of a `Mill` that are one operation each.
 import { toVariables } from '../protocol/index.js';
+import { accessCalls } from './calls/access.js';
+import { organisationCalls } from './calls/organisation.js';
+import { inboxCalls } from './calls/inbox.js';
+import { agentCalls } from './calls/agents.js';
+import { sourceCalls } from './calls/sources.js';
+import { billingCalls } from './calls/billing.js';
+import { alertCalls } from './calls/alerts.js';
 import { batchCalls } from './calls/batches.js';
 import { type Caller, commander, readResources } from './calls/caller.js';
 import { checkCalls } from './calls/checks.js';
@@ -21,6 +28,13 @@ export function operationCalls(call: Caller): OperationCalls {
     ...versionCalls(call),
     ...repairCalls(call),
     ...batchCalls(call),
+    ...alertCalls(call),
+    ...billingCalls(call),
+    ...sourceCalls(call),
+    ...agentCalls(call),
+    ...inboxCalls(call),
+    ...organisationCalls(call),
+    ...accessCalls(call),
 
     deploy: async (resources) => call('deploy', { resources: await readResources(resources) }),
     deleteResource: (key) => command('deleteResource', { key }),

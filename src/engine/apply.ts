@@ -20,6 +20,7 @@ import {
   Token,
   type UserTask,
 } from './state.js';
+import { closeUsage, periodOf } from './usage.js';
 
 interface Subjects {
   incident: Incident;
@@ -128,6 +129,7 @@ function applyAny(instance: Instance, event: Event, definitions: DefinitionLooku
     case 'JobCompleted':
       return applyToJob(instance, event);
     case 'TimePassed':
+      if (periodOf(instance.time) !== periodOf(instance.time + event.byMs)) closeUsage(instance);
       instance.time += event.byMs;
       return instance.root;
     case 'VariablesSet': {
@@ -139,6 +141,7 @@ function applyAny(instance: Instance, event: Event, definitions: DefinitionLooku
     case 'InstanceStarted': {
       const definition = definitions.get(event.definition);
       instance.startTime = instance.time;
+      instance.starts = 1;
       instance.businessId = event.businessId;
       instance.tags = event.tags;
       instance.correlationKey = event.correlationKey;

@@ -23,3 +23,4 @@ export { isOnOffer, isSuspendedByOperator, suspensionOf } from './suspension.js'
 export * from './task-commands.js';
 export { isWithin, processesAround, subtreeOf, tokensOf } from './tree.js';
 export { type BareWait, describeWaits } from './waits.js';
+export { periodOf, takeUsage, USAGE_PERIOD_MS } from './usage.js';

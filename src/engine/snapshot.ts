@@ -76,7 +76,8 @@ function flatten(item: Item, table: ValueTable): Fields {
 }
 
 export function writeSnapshot(instance: Instance): Uint8Array {
-  const { items, root, watchers, ...plain } = instance;
+  // Usage is taken with the events that a snapshot follows.
+  const { items, root, watchers, starts, tasks, workMs, earlierUsage, ...plain } = instance;
   const table = new ValueTable();
   const definitionKeys = new Set<number>();
   const flattened: Snapshot['items'] = [];

@@ -152,6 +152,8 @@ export class Job {
   attempt = 0;
   /** The end of the lease or of the back-off. */
   dueAt: number | undefined = undefined;
+  /** How long after the instance's start the latest lease began: a small number, which needs no allocation. */
+  leasedAfterMs = 0;
   /** The client that took the latest lease, or '' for a REST worker. */
   holder = '';
   /** Set by a migration, after which the element may have others. */
@@ -283,6 +285,15 @@ export function isListed(subject: Subject): subject is Listed {
   );
 }
 
+/** What an instance has used in one period, under one process id. */
+export interface Usage {
+  readonly processId: string;
+  readonly period: number;
+  readonly starts: number;
+  readonly tasks: number;
+  readonly workMs: number;
+}
+
 export class Instance {
   /** Everything open, by its id within the instance. */
   readonly items = new Map<number, Item>();
@@ -307,6 +318,11 @@ export class Instance {
   requests: string[] | undefined = undefined;
   /** The subscriptions that a write or a broadcast must find without a search of all items. */
   watchers: Set<Subscription> | undefined = undefined;
+  // Its usage since the host last took it: that of the current period, and the earlier ones. See usage.ts.
+  starts = 0;
+  tasks = 0;
+  workMs = 0;
+  earlierUsage: Usage[] | undefined = undefined;
   /** Whom the next lease goes to. Most instances meet one worker, so leases do not repeat this. */
   worker = '';
   holder = '';

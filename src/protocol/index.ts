@@ -30,3 +30,11 @@ export {
 } from './values.js';
 export type * from './verification.js';
 export type * from './versions.js';
+export type * from './access.js';
+export type * from './organisation.js';
+export type * from './inbox.js';
+export type * from './agents.js';
+export type * from './sources.js';
+export type * from './billing.js';
+export type * from './alerts.js';
+export * from './permissions.js';

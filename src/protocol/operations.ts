@@ -1,3 +1,10 @@
+import type { AccessOperations } from './access.js';
+import type { OrganisationOperations } from './organisation.js';
+import type { InboxOperations } from './inbox.js';
+import type { AgentOperations } from './agents.js';
+import type { SourceOperations } from './sources.js';
+import type { BillingOperations } from './billing.js';
+import type { AlertOperations } from './alerts.js';
 import type { BatchOperations } from './batches.js';
 import type { DebugOperations } from './debugging.js';
 import type { DecisionInstance, DecisionResult } from './decisions.js';
@@ -51,7 +58,19 @@ interface Message {
 
 /** Everything but starts and workers' traffic, as the library calls it and REST shares it. */
 export interface Operations
-  extends CheckOperations, DebugOperations, VersionOperations, RepairOperations, BatchOperations {
+  extends
+    CheckOperations,
+    DebugOperations,
+    VersionOperations,
+    RepairOperations,
+    BatchOperations,
+    AlertOperations,
+    BillingOperations,
+    SourceOperations,
+    AgentOperations,
+    InboxOperations,
+    OrganisationOperations,
+    AccessOperations {
   deploy(input: { resources: Resource[] }): Deployment;
   deleteResource(input: ByKey): null;
   getProcessDefinition(input: ByKey): ProcessDefinition;

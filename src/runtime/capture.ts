@@ -5,6 +5,7 @@ import type { ChannelEntry, Checkpoint, InstanceWrite } from '../store/index.js'
 import { Journal, PARTITION_OWNER } from './journal.js';
 import { NOTE_CODEC } from './notes.js';
 import type { Partition } from './partition.js';
+import { Projections } from './projections.js';
 import type { Resident } from './resident.js';
 import { CHUNK_COST } from './restore.js';
 import { addListedRows, addVariableRows, type ListedRows, rowOf, waitsOf } from './rows.js';
@@ -56,6 +57,8 @@ export function capture(partition: Partition, carryAfter: number): Capture {
   const { journal: old, unwritten } = partition;
   const journal = (partition.journal = new Journal());
   partition.unwritten = [];
+  // Before the notes, which keep the sequence.
+  const projections = new Projections(partition.claim.partition, partition.takeBlock());
   const notesOffset = journal.open(PARTITION_OWNER);
   for (const note of partition.lastingNotes()) NOTE_CODEC.write(journal.writer, note);
   journal.close(PARTITION_OWNER, notesOffset);
@@ -88,6 +91,7 @@ export function capture(partition: Partition, carryAfter: number): Capture {
     const history = (resident.writing = histories.view(start));
     resident.replayCost += history.length + CHUNK_COST;
     written.push(resident);
+    projections.add(instance, resident.chunkCount, history.length);
     instances.push({
       row: rowOf(instance),
       chunk: resident.chunkCount,
@@ -114,6 +118,7 @@ export function capture(partition: Partition, carryAfter: number): Capture {
     startKeys,
     keyBlocks,
     ...listed,
+    ...projections.rows(),
     ...takeEntryChanges(partition),
   };
   return { partition, checkpoint, written };

@@ -2,12 +2,14 @@ import type { TidemillError } from '../protocol/index.js';
 import { capture, type Capture } from './capture.js';
 import type { Committer } from './committer.js';
 import type { Environment } from './environment.js';
+import type { Pacer } from './pacer.js';
 import { type Partition, startKeyText } from './partition.js';
 import type { Reply } from './reply.js';
 import type { Residence } from './residence.js';
 
 /** Partitions share a transaction up to this size. SQLite has one writer, so commits wait behind each. */
 const SLICE_INSTANCES = 1000;
+const SHORT_SLICE_INSTANCES = 50;
 const CARRY_AGE_MS = 500;
 const PURGE_BATCH_SIZE = 5000;
 const PURGE_GAP_MS = 60_000;
@@ -33,7 +35,8 @@ export class Checkpointer {
     private readonly environment: Environment,
     private readonly committer: Committer,
     private readonly residence: Residence,
-    private readonly afterRound: () => void,
+    private readonly pacer: Pacer,
+    private readonly afterRound: () => Promise<void>,
   ) {
     this.schedule();
   }
@@ -86,7 +89,7 @@ export class Checkpointer {
     }
     for (const reply of this.forcing.splice(0, forcedCount)) this.committer.after(reply);
     if (this.failure) return;
-    this.afterRound();
+    await this.afterRound();
     await this.purge();
     this.running = this.hurried = false;
     this.schedule();
@@ -97,7 +100,10 @@ export class Checkpointer {
     const { store, counters } = this.environment;
     const begin = performance.now();
     const captures: Capture[] = [];
-    for (let size = 0; size < SLICE_INSTANCES && behind.length > 0;) {
+    for (
+      let size = 0;
+      size < (this.pacer.isProtecting ? SHORT_SLICE_INSTANCES : SLICE_INSTANCES) && behind.length > 0;
+    ) {
       const partition = behind.shift() as Partition;
       size += partition.unwritten.length + partition.entryChanges.size;
       this.committer.seal(partition);

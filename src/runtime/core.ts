@@ -1,6 +1,7 @@
 import { Incident, type Item, type Refusal, type Run, UserTask } from '../engine/index.js';
 import type { Definition } from '../model/index.js';
 import { parseKey, TidemillError } from '../protocol/index.js';
+import { countActive } from './active-counts.js';
 import { Alarms } from './alarms.js';
 import { Checkpointer } from './checkpointer.js';
 import { Committer } from './committer.js';
@@ -9,6 +10,7 @@ import { Endings } from './endings.js';
 import type { Environment } from './environment.js';
 import { Executor } from './executor.js';
 import { Messaging } from './messaging.js';
+import { Pacer } from './pacer.js';
 import type { Partition } from './partition.js';
 import type { Post } from './post.js';
 import { refuse, type Reply } from './reply.js';
@@ -37,6 +39,7 @@ export class Core {
   readonly post: Post;
   readonly schedules: Schedules;
   readonly checkpointer: Checkpointer;
+  readonly pacer: Pacer;
   draining = false;
 
   constructor(
@@ -79,9 +82,11 @@ export class Core {
     );
     this.messaging = new Messaging(environment, committer, executor, residence, this.starter);
     this.post = this.messaging.post;
-    this.checkpointer = new Checkpointer(environment, committer, residence, () => {
+    this.pacer = new Pacer(environment.counters);
+    this.checkpointer = new Checkpointer(environment, committer, residence, this.pacer, () => {
       residence.passivate();
       this.dispatcher.compact();
+      return countActive(environment, residence);
     });
     this.post.resend();
     for (const resident of [...residence.all()]) residence.add(resident);
@@ -151,6 +156,7 @@ export class Core {
 
   stop(failure: TidemillError): void {
     this.dispatcher.pause();
+    this.pacer.stop(failure);
     const { alarms, schedules, committer, post, residence, starter, endings, taskWaiters, checkpointer } =
       this;
     for (const part of [
@@ -182,6 +188,7 @@ export class Core {
     } else {
       if (instance.state === 'COMPLETED') counters.instancesCompleted++;
       else counters.instancesTerminated++;
+      this.environment.admission.count(resident.tenant, -1);
       this.alarms.clear(resident);
       this.endings.notify(instance);
       resident.shed();

@@ -3,6 +3,7 @@ import type { Resources } from '../engine/index.js';
 import type { Definition, EventStart } from '../model/index.js';
 import type { Logger } from '../protocol/index.js';
 import type { Store } from '../store/index.js';
+import type { Admission } from './admission.js';
 import type { Clock } from './clock.js';
 import type { PausedSet } from './paused.js';
 
@@ -73,6 +74,7 @@ export interface Environment {
   readonly clock: Clock;
   readonly counters: Counters;
   readonly paused: PausedSet;
+  readonly admission: Admission;
   readonly logger: Logger;
   /** Undefined while the lease holds by this node's own clock, else a promise of its renewal. */
   readonly confirmLease: () => Promise<void> | undefined;

@@ -1,3 +1,4 @@
+export type { Bar, StartQuotas } from './admission.js';
 export { causeOf } from './cause.js';
 export type { Clock } from './clock.js';
 export type { Published } from './correlation.js';

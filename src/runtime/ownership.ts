@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Logger, messageOf, TidemillError } from '../protocol/index.js';
 import type { Store } from '../store/index.js';
+import { Admission } from './admission.js';
 import { Clock, type TimeSource } from './clock.js';
 import {
   Counters,
@@ -32,6 +33,7 @@ export interface OwnershipOptions {
 /** Keeps a node serving: claims the partitions, recovers a runtime, and does so again whenever the store fails. */
 export class Ownership {
   readonly counters = new Counters();
+  readonly admission = new Admission();
   readonly paused = new PausedSet();
   readonly settings: RuntimeSettings;
   readonly clock: Clock;
@@ -102,7 +104,8 @@ export class Ownership {
 
   private async serveOneTerm(onServing: () => void): Promise<void> {
     const { store, definitions, logger, onClaim } = this.options;
-    const { settings, counters, clock, paused } = this;
+    const { settings, counters, clock, paused, admission } = this;
+    for (const allowance of admission.allowances.values()) allowance.activeCount = undefined;
     let runtime: Runtime | undefined;
     let onEnd!: () => void;
     const ended = new Promise<void>((resolve) => (onEnd = resolve));
@@ -135,6 +138,7 @@ export class Ownership {
         clock,
         counters,
         paused,
+        admission,
         logger,
         confirmLease,
         fail,

@@ -8,6 +8,7 @@ import {
   isListed,
   readSnapshot,
   restoreSnapshot,
+  takeUsage,
 } from '../engine/index.js';
 import type { StoredInstance } from '../store/index.js';
 import type { Environment } from './environment.js';
@@ -43,6 +44,8 @@ export async function restore(
 
   const instance = snapshot ? restoreSnapshot(stored.id, snapshot, definitions) : new Instance(stored.id);
   for (const event of storedEvents) apply(instance, event, definitions);
+  // Stored with those events already.
+  takeUsage(instance);
   const resident = new Resident(partition, instance);
   resident.chunkCount = stored.chunkCount;
   resident.storedBlockCount = instance.blocks?.length ?? 0;

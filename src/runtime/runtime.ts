@@ -72,8 +72,15 @@ export class Runtime {
 
   start(request: StartRequest, reply: Reply<StartedInstance>): void {
     if (this.failure) return refuse(reply, this.failure);
-    this.core.committer.flushIfFull();
-    this.core.starter.start(request, reply);
+    const { committer, starter, pacer } = this.core;
+    const { tenant } = request.definition;
+    committer.flushIfFull();
+    if (pacer.admits(tenant)) starter.start(request, reply);
+    else
+      pacer.hold(tenant, {
+        go: () => starter.start(request, reply),
+        refuse: (error) => refuse(reply, error),
+      });
   }
 
   /** Gives a function that stops the wait, after which `reply` may never be called. */
@@ -172,11 +179,11 @@ export class Runtime {
   }
 
   publishMessage(request: PublishRequest, reply: Reply<Published>): void {
-    if (!this.refuseIfOverloaded(reply)) this.core.messaging.publish(request, reply);
+    this.admit(request.tenant, reply, () => this.core.messaging.publish(request, reply));
   }
 
   broadcastSignal(request: BroadcastRequest, reply: Reply<{ key: string }>): void {
-    if (!this.refuseIfOverloaded(reply)) this.core.messaging.broadcast(request, reply);
+    this.admit(request.tenant, reply, () => this.core.messaging.broadcast(request, reply));
   }
 
   readLock(tenant: string, lock: string): Promise<LockQueue> {
@@ -333,10 +340,18 @@ export class Runtime {
   }
 
   /** A message or signal may start instances, so it is put off whenever a start would be. */
-  private refuseIfOverloaded<T>(reply: Reply<T>): boolean {
-    const reason = this.failure ? undefined : this.core.overload();
-    if (reason !== undefined)
-      refuse(reply, new TidemillError('RESOURCE_EXHAUSTED', `No event can be taken now: ${reason}`));
-    return reason !== undefined;
+  private admit<T>(tenant: string, reply: Reply<T>, send: () => void): void {
+    if (this.failure) return refuse(reply, this.failure);
+    const go = (): void => {
+      const reason = this.core.overload();
+      const refusal =
+        reason === undefined
+          ? this.environment.admission.refuseRequest(tenant)
+          : new TidemillError('RESOURCE_EXHAUSTED', `No event can be taken now: ${reason}`);
+      if (refusal) refuse(reply, refusal);
+      else send();
+    };
+    if (this.core.pacer.admits(tenant)) go();
+    else this.core.pacer.hold(tenant, { go, refuse: (error) => refuse(reply, error) });
   }
 }

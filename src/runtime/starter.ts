@@ -79,6 +79,8 @@ export class Starter {
       this.environment.counters.startsRefused++;
       return refuse(reply, new TidemillError('RESOURCE_EXHAUSTED', `No instance can start now: ${reason}`));
     }
+    const overQuota = this.environment.admission.refuseRequest(request.definition.tenant);
+    if (overQuota) return refuse(reply, overQuota);
     if (keyText === undefined) return this.create(pending);
     this.lookupCount++;
     if (!this.lookups.get(keyText)?.push(pending)) this.lookups.set(keyText, [pending]);
@@ -87,11 +89,11 @@ export class Starter {
     setImmediate(() => void this.lookUpAll().catch(this.environment.fail));
   }
 
-  /** Gives the new instance's key. The event has been accepted already, so overload does not stop this. */
+  /** Gives the new instance's key. The event has been accepted already, so overload does not stop this, though a bar or a quota does. */
   startByEvent(partition: Partition, start: Start): string | undefined {
     const instance = this.begin(partition, start);
     if (instance instanceof Instance) return instance.key;
-    this.environment.logger.error(
+    this.environment.logger[instance.code === 'INTERNAL' ? 'error' : 'warn'](
       { processId: start.definition.process.id, reason: instance.message },
       'A start event failed',
     );
@@ -144,12 +146,16 @@ export class Starter {
   }
 
   private begin(partition: Partition, start: Start): Instance | TidemillError {
+    const { admission } = this.environment;
+    const barred = admission.refuseStart(start.definition);
+    if (barred) return barred;
     const instance = new Instance(partition.takeBlock());
     const resident = new Resident(partition, instance);
     const refusal = this.executor.execute(resident, (run) => startInstance(run, start));
     if (refusal) return refusal;
     partition.residents.set(instance.id, resident);
     this.environment.counters.instancesStarted++;
+    admission.count(start.definition.tenant, 1);
     return instance;
   }
 

@@ -1,4 +1,4 @@
-import { savePassword } from '../org/index.js';
+import { savePassword } from '../access/index.js';
 import { openStore, type StoreOptions } from '../store/index.js';
 
 /** Needs no old password: whoever can open the store can read all of it anyway. */

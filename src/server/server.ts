@@ -2,7 +2,7 @@ import { isIPv6 } from 'node:net';
 import type { Api } from '../api/index.js';
 import type { Mill } from '../client/index.js';
 import { embed } from '../gateway/index.js';
-import { ADMIN, checkPassword, ensureAdmin } from '../org/index.js';
+import { ADMIN, checkPassword, ensureAdmin } from '../access/index.js';
 import { TidemillError } from '../protocol/index.js';
 import { type Node, type NodeOptions, openNode } from './node.js';
 

@@ -51,6 +51,8 @@ export function checkpointBatch(checkpoints: readonly Checkpoint[], spare: Spare
     droppedVariables: checkpoints.flatMap((checkpoint) => checkpoint.droppedVariables),
     variable: checkpoints.flatMap((checkpoint) => checkpoint.variables),
     audit: checkpoints.flatMap((checkpoint) => checkpoint.audit),
+    usage: checkpoints.flatMap((checkpoint) => checkpoint.usage),
+    feed: checkpoints.flatMap((checkpoint) => checkpoint.feed),
     channelEntry: checkpoints.flatMap((checkpoint) => checkpoint.channelEntries),
     droppedChannelEntry: checkpoints.flatMap((checkpoint) => checkpoint.droppedChannelEntries),
     startKey: checkpoints.flatMap((checkpoint) => checkpoint.startKeys),

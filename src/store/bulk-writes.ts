@@ -3,8 +3,10 @@
 import type { ChannelEntry, Checkpoint, InstanceWrite, JournalEntry, StartKeyRow } from './store.js';
 import type {
   AuditTable,
+  FeedTable,
   IncidentTable,
   InstanceTable,
+  UsageTable,
   UserTaskTable,
   VariableTable,
   WaitTable,
@@ -22,8 +24,12 @@ export interface BulkWrite<Row> {
   /** `delete` matches on its one column. `trim` removes a partition's entries up to a position. */
   readonly action: 'insert' | 'delete' | 'trim';
   readonly columns: Readonly<Record<string, Column<Row>>>;
-  /** An insert that meets a row with this key changes it: the columns in `update`, or else all others. */
-  readonly conflict?: { readonly key: readonly string[]; readonly update?: readonly string[] };
+  /** An insert that meets a row with this key changes it: the columns in `update`, or else all others. With `adds` it adds to them. */
+  readonly conflict?: {
+    readonly key: readonly string[];
+    readonly update?: readonly string[];
+    readonly adds?: boolean;
+  };
 }
 
 /** A longer first chunk goes to the chunk table, because an update rewrites the instance's whole row. */
@@ -131,6 +137,8 @@ export interface BulkRows {
   droppedVariables: number;
   variable: VariableTable;
   audit: AuditTable;
+  usage: UsageTable;
+  feed: FeedTable;
   channelEntry: ChannelEntry;
   droppedChannelEntry: string;
   startKey: StartKeyRow;
@@ -248,6 +256,33 @@ export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Nam
     },
     conflict: { key: ['key'] },
   },
+  usage: {
+    table: 'usage',
+    action: 'insert',
+    columns: {
+      tenant: text((row) => row.tenant),
+      period: integer((row) => row.period),
+      process_id: text((row) => row.process_id),
+      partition_id: integer((row) => row.partition_id),
+      started: integer((row) => row.started),
+      ended: integer((row) => row.ended),
+      tasks: integer((row) => row.tasks),
+      work_ms: integer((row) => row.work_ms),
+      bytes: integer((row) => row.bytes),
+    },
+    conflict: { key: ['tenant', 'period', 'process_id', 'partition_id'], adds: true },
+  },
+  feed: {
+    table: 'feed',
+    action: 'insert',
+    columns: {
+      tenant: text((row) => row.tenant),
+      partition_id: integer((row) => row.partition_id),
+      sequence: integer((row) => row.sequence),
+      time: integer((row) => row.time),
+      chunks: bytes((row) => row.chunks),
+    },
+  },
   channelEntry: {
     table: 'channel_entry',
     action: 'insert',
@@ -282,9 +317,11 @@ export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Nam
 };
 
 /** The `on conflict` clause of an insert, which reads the same on both databases. */
-export function conflictClause({ columns, conflict }: BulkWrite<never>): string {
+export function conflictClause({ table, columns, conflict }: BulkWrite<never>): string {
   if (conflict === undefined) return '';
   const changed = conflict.update ?? Object.keys(columns).filter((name) => !conflict.key.includes(name));
-  const assignments = changed.map((name) => `${name} = excluded.${name}`).join(', ');
+  const assignments = changed
+    .map((name) => `${name} = excluded.${name}${conflict.adds ? ` + ${table}.${name}` : ''}`)
+    .join(', ');
   return `on conflict (${conflict.key.join(', ')}) do ${assignments === '' ? 'nothing' : `update set ${assignments}`}`;
 }

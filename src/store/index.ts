@@ -1,7 +1,14 @@
 export { openMemoryStore, openStore } from './open-store.js';
 export * from './store.js';
 export * from './tables.js';
-export type * from './catalog-tables.js';
+export type * from './tables/catalog.js';
 export { Mutex } from './mutex.js';
 export { recordAudit } from './audit.js';
-export type * from './batch-tables.js';
+export type * from './tables/batches.js';
+export type * from './tables/access.js';
+export type * from './tables/organisation.js';
+export type * from './tables/inbox.js';
+export type * from './tables/agents.js';
+export type * from './tables/sources.js';
+export type * from './tables/billing.js';
+export type * from './tables/alerts.js';

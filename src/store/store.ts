@@ -2,8 +2,10 @@ import type { Kysely } from 'kysely';
 import type { Logger } from '../protocol/index.js';
 import type {
   AuditTable,
+  FeedTable,
   IncidentTable,
   InstanceTable,
+  UsageTable,
   Tables,
   UserTaskTable,
   VariableTable,
@@ -94,6 +96,9 @@ export interface Checkpoint extends Claim {
   readonly droppedVariables: readonly number[];
   readonly variables: readonly VariableTable[];
   readonly audit: readonly AuditTable[];
+  /** Each is added to any row with its key, and appears once. */
+  readonly usage: readonly UsageTable[];
+  readonly feed: readonly FeedTable[];
   readonly channelEntries: readonly ChannelEntry[];
   /** Ids, none of which is among `channelEntries`. */
   readonly droppedChannelEntries: readonly string[];

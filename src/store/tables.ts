@@ -2,8 +2,15 @@
 // times are epoch milliseconds, and flags are 0 or 1. The runtime's own tables (journal, leases,
 // checkpoints, history chunks, snapshots) are reached only through `Store`'s methods.
 import type { IncidentType } from '../protocol/index.js';
-import type { BatchTables } from './batch-tables.js';
-import type { CatalogTables } from './catalog-tables.js';
+import type { BatchTables } from './tables/batches.js';
+import type { AccessTables } from './tables/access.js';
+import type { OrganisationTables } from './tables/organisation.js';
+import type { InboxTables } from './tables/inbox.js';
+import type { AgentTables } from './tables/agents.js';
+import type { SourceTables } from './tables/sources.js';
+import type { BillingTables } from './tables/billing.js';
+import type { AlertTables } from './tables/alerts.js';
+import type { CatalogTables } from './tables/catalog.js';
 
 export const INSTANCE_STATES = ['ACTIVE', 'COMPLETED', 'TERMINATED'] as const;
 
@@ -91,26 +98,6 @@ export interface UserTaskTable {
   end_time: number | null;
 }
 
-export interface AccountTable {
-  /** The primary key. */
-  username: string;
-  tenant: string;
-  password_hash: string;
-  creation_time: number;
-}
-
-export interface TokenTable {
-  /** The primary key. */
-  id: string;
-  tenant: string;
-  username: string;
-  name: string;
-  /** SHA-256 of the secret, in hex. Unique. */
-  secret_hash: string;
-  creation_time: number;
-  expiry_time: number | null;
-}
-
 export interface AuditTable {
   key: string;
   tenant: string;
@@ -120,6 +107,35 @@ export interface AuditTable {
   subject: string;
   /** JSON. */
   details: string;
+}
+
+/** Added to by each checkpoint, in its transaction. Sum over the partitions. */
+export interface UsageTable {
+  tenant: string;
+  /** The start of a quarter of an hour. */
+  period: number;
+  /** Of the root instance. What it calls counts towards it. */
+  process_id: string;
+  partition_id: number;
+  started: number;
+  ended: number;
+  /** Completed jobs and user tasks. */
+  tasks: number;
+  /** From each hand-out of a job to its worker's answer. */
+  work_ms: number;
+  /** Bytes of history that were added to the store. */
+  bytes: number;
+}
+
+/** The pieces of one tenant's histories that one checkpoint of one partition wrote. */
+export interface FeedTable {
+  tenant: string;
+  partition_id: number;
+  /** Rises within a partition, in the order of the commits. */
+  sequence: number;
+  time: number;
+  /** For each, the instance's id and the chunk's number, as little-endian doubles. */
+  chunks: Uint8Array;
 }
 
 export interface PauseTable {
@@ -143,7 +159,17 @@ export interface VariableTable {
   value: string;
 }
 
-export interface Tables extends CatalogTables, BatchTables {
+export interface Tables
+  extends
+    CatalogTables,
+    AlertTables,
+    BillingTables,
+    SourceTables,
+    AgentTables,
+    InboxTables,
+    OrganisationTables,
+    AccessTables,
+    BatchTables {
   audit: AuditTable;
   pause: PauseTable;
   variable: VariableTable;
@@ -151,6 +177,6 @@ export interface Tables extends CatalogTables, BatchTables {
   wait: WaitTable;
   incident: IncidentTable;
   user_task: UserTaskTable;
-  account: AccountTable;
-  token: TokenTable;
+  usage: UsageTable;
+  feed: FeedTable;
 }

@@ -194,6 +194,7 @@ export async function createTestEngine(options: TestEngineOptions = {}): Promise
   const node = await openNodeOn(await openMemoryStore(PARTITION_COUNT), {
     logger,
     clockControl: true,
+    connectors: false,
     settings,
   });
   node.services.ownership.clock.pin(time);

@@ -51,6 +51,8 @@ export function checkpoint(claim: Claim, parts: Partial<Checkpoint> = {}): Check
     droppedVariables: [],
     variables: [],
     audit: [],
+    usage: [],
+    feed: [],
   };
   return { ...claim, position: 0, state: bytes('state'), ...empty, ...parts };
 }

@@ -46,6 +46,8 @@ function checkpoints(round) {
       droppedVariables: [],
       variables: [],
       audit: [],
+      usage: [],
+      feed: [],
       userTasks: [],
       channelEntries: [],
       droppedChannelEntries: [],

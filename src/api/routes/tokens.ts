@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { NAME } from '../../gateway/index.js';
-import { createToken, deleteToken, listTokens } from '../../org/index.js';
+import { createToken, deleteToken, listTokens } from '../../access/index.js';
 import { TidemillError } from '../../protocol/index.js';
 import type { App, Context } from '../context.js';
 import { NO_CONTENT } from '../schemas.js';

@@ -22,8 +22,18 @@ export function applyToJob(instance: Instance, event: Extract<Event, { job: numb
     return (token.job = add(instance, new Job(event.job, token, type, event.retries, event.listener)));
   }
   const job = find(instance, event.job) as Job;
+  const { type } = event;
+  const sinceStartMs = instance.time - instance.startTime;
+  // Work time runs from a hand-out to the worker's answer. An attempt that gets none costs nothing.
+  if (
+    job.state === 'leased' &&
+    (type === 'JobCompleted' || type === 'JobFailed' || type === 'JobErrorThrown')
+  )
+    instance.workMs += Math.max(0, sinceStartMs - job.leasedAfterMs);
+  if (type === 'JobCompleted') instance.tasks++;
   switch (event.type) {
     case 'JobLeased':
+      job.leasedAfterMs = sinceStartMs;
       job.state = 'leased';
       job.attempt++;
       job.holder = instance.holder;

@@ -2,6 +2,7 @@ import type { Definition, Element } from '../../model/index.js';
 import type { Event } from '../events.js';
 import type { Compensable, Instance, Token } from '../state.js';
 import { tokensOf } from '../tree.js';
+import { closeUsage } from '../usage.js';
 import { jobSettingsOf } from './jobs.js';
 
 /** Listeners are known by their place, so a place means the same only where these are equal. */
@@ -25,6 +26,7 @@ export function migrate(
 
   if (process === instance.root && definition.process.id !== process.definition.process.id)
     instance.correlationKey = undefined;
+  closeUsage(instance);
   for (const token of tokensOf(process)) {
     const { element, job, joins, payload } = token;
     if (job) job.headers ??= jobSettingsOf(element, job.listener).headers;

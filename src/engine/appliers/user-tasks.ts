@@ -7,6 +7,7 @@ function endTransition(instance: Instance, task: UserTask, { kind, changes }: Tr
   task.properties = { ...task.properties, ...changes, ...(kind === 'creating' && { assignee: null }) };
   if (kind !== 'completing' && kind !== 'canceling') return;
   task.outcome = kind === 'completing' ? 'COMPLETED' : 'CANCELED';
+  if (kind === 'completing') instance.tasks++;
   task.endTime = instance.time;
   task.token.task = undefined;
   instance.items.delete(task.id);

@@ -1,4 +1,12 @@
 import type { z } from 'zod';
+import type { Access } from '../../access/index.js';
+import type { Billing } from '../../billing/index.js';
+import type { Connectors } from '../../connectors/index.js';
+import type { Sources } from '../../inbound/index.js';
+import type { Notifier } from '../../notify/index.js';
+import type { Directory } from '../../org/index.js';
+import type { Secrets } from '../../outbound/index.js';
+import type { Tasks } from '../../tasks/index.js';
 import type { Batches } from '../../batch/index.js';
 import type { Catalog, Versions } from '../../catalog/index.js';
 import type { Debuggers } from '../../debug/index.js';
@@ -17,6 +25,14 @@ export interface Services {
   readonly repairs: Repairs;
   readonly pauses: Pauses;
   readonly batches: Batches;
+  readonly directory: Directory;
+  readonly access: Access;
+  readonly tasks: Tasks;
+  readonly secrets: Secrets;
+  readonly connectors: Connectors;
+  readonly sources: Sources;
+  readonly billing: Billing;
+  readonly notifier: Notifier;
   readonly logger: Logger;
   /** Whether callers may pin the clock. */
   readonly clockControl?: boolean | undefined;

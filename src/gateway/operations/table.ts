@@ -7,6 +7,13 @@ import {
   TidemillError,
 } from '../../protocol/index.js';
 import type { RequestId } from '../../runtime/index.js';
+import { ACCESS_OPERATIONS } from './access.js';
+import { ORGANISATION_OPERATIONS } from './organisation.js';
+import { INBOX_OPERATIONS } from './inbox.js';
+import { AGENT_OPERATIONS } from './agents.js';
+import { SOURCE_OPERATIONS } from './sources.js';
+import { BILLING_OPERATIONS } from './billing.js';
+import { ALERT_OPERATIONS } from './alerts.js';
 import { BATCH_OPERATIONS } from './batches.js';
 import { CHECK_OPERATIONS } from './checks.js';
 import { DEBUG_OPERATIONS } from './debugging.js';
@@ -36,6 +43,13 @@ const OPERATIONS: OperationTable<OperationName> = {
   ...VERSION_OPERATIONS,
   ...REPAIR_OPERATIONS,
   ...BATCH_OPERATIONS,
+  ...ALERT_OPERATIONS,
+  ...BILLING_OPERATIONS,
+  ...SOURCE_OPERATIONS,
+  ...AGENT_OPERATIONS,
+  ...INBOX_OPERATIONS,
+  ...ORGANISATION_OPERATIONS,
+  ...ACCESS_OPERATIONS,
 };
 
 export function inputSchemaOf(name: OperationName): z.ZodType | undefined {

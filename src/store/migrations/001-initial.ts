@@ -1,3 +1,10 @@
+import { createAccessTables } from './001-access.js';
+import { createOrganisationTables } from './001-organisation.js';
+import { createInboxTables } from './001-inbox.js';
+import { createAgentTables } from './001-agents.js';
+import { createSourceTables } from './001-sources.js';
+import { createBillingTables } from './001-billing.js';
+import { createAlertTables } from './001-alerts.js';
 import { createBatchTables } from './001-batches.js';
 import { createCatalogTables } from './001-catalog.js';
 import type { SchemaEditor } from './schema-editor.js';
@@ -17,6 +24,12 @@ export async function createInitialSchema(schema: SchemaEditor): Promise<void> {
   await createAccessTables(schema);
   await createOperationTables(schema);
   await createBatchTables(schema);
+  await createOrganisationTables(schema);
+  await createInboxTables(schema);
+  await createAgentTables(schema);
+  await createSourceTables(schema);
+  await createBillingTables(schema);
+  await createAlertTables(schema);
   await fixSqlitePlans(schema);
 }
 
@@ -199,28 +212,6 @@ async function createUserTaskTable(schema: SchemaEditor): Promise<void> {
   await schema.createIndex('user_task', 'assignee', ['assignee', 'state'], { where: 'assignee is not null' });
 }
 
-async function createAccessTables(schema: SchemaEditor): Promise<void> {
-  await schema.createTable(
-    'account',
-    { username: 'text', tenant: 'text', password_hash: 'text', creation_time: 'integer' },
-    { key: ['username'] },
-  );
-  await schema.createTable(
-    'token',
-    {
-      id: 'text',
-      tenant: 'text',
-      username: 'text',
-      name: 'text',
-      secret_hash: 'text',
-      creation_time: 'integer',
-      expiry_time: 'integer?',
-    },
-    { key: ['id'] },
-  );
-  await schema.createIndex('token', 'secret', ['secret_hash'], { unique: true });
-}
-
 async function createOperationTables(schema: SchemaEditor): Promise<void> {
   await schema.createTable(
     'audit',
@@ -237,6 +228,26 @@ async function createOperationTables(schema: SchemaEditor): Promise<void> {
   );
   await schema.createIndex('audit', 'time', ['tenant', 'time', 'key']);
   await schema.createIndex('audit', 'subject', ['subject']);
+  await schema.createTable(
+    'usage',
+    {
+      tenant: 'text',
+      period: 'integer',
+      process_id: 'text',
+      partition_id: 'integer',
+      started: 'integer',
+      ended: 'integer',
+      tasks: 'integer',
+      work_ms: 'integer',
+      bytes: 'integer',
+    },
+    { key: ['tenant', 'period', 'process_id', 'partition_id'], sqliteOrder: 'key', churns: true },
+  );
+  await schema.createTable(
+    'feed',
+    { tenant: 'text', partition_id: 'integer', sequence: 'integer', time: 'integer', chunks: 'bytes' },
+    { key: ['tenant', 'partition_id', 'sequence'], sqliteOrder: 'arrival' },
+  );
   await schema.createTable(
     'pause',
     {

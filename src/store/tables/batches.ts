@@ -1,5 +1,5 @@
 // Batch repairs. A batch's instances are numbered from 0 in the order of their keys, and run in that order.
-import type { BatchState, Repair } from '../protocol/index.js';
+import type { BatchState, Repair } from '../../protocol/index.js';
 
 export interface BatchTable {
   key: string;

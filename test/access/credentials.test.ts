@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { PASSWORD_CHECKS, REMEMBER_MS } from '../../src/org/credentials.js';
+import { PASSWORD_CHECKS, REMEMBER_MS } from '../../src/access/credentials.js';
 import {
   ADMIN,
   createToken,
@@ -8,13 +8,13 @@ import {
   ensureAdmin,
   RECHECK_MS,
   savePassword,
-} from '../../src/org/index.js';
-import { DECOY_HASH, verifyPassword } from '../../src/org/passwords.js';
-import { TOKENS_PER_USER_MAX } from '../../src/org/tokens.js';
+} from '../../src/access/index.js';
+import { DECOY_HASH, verifyPassword } from '../../src/access/passwords.js';
+import { TOKENS_PER_USER_MAX } from '../../src/access/tokens.js';
 import { openStore, type Store } from '../../src/store/index.js';
 import { freshStore } from '../support/stores.js';
 
-vi.mock('../../src/org/passwords.js', { spy: true });
+vi.mock('../../src/access/passwords.js', { spy: true });
 
 const basic = (pair: string) => `Basic ${Buffer.from(pair).toString('base64')}`;
 const RIGHT = basic('admin:right');

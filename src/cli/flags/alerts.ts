@@ -1,0 +1,4 @@
+import type { Command } from 'commander';
+import type { Finish } from './shared.js';
+
+export function addAlertCommands(_program: Command, _finish: Finish): void {}

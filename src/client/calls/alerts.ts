@@ -1,0 +1,7 @@
+import type { Caller } from './caller.js';
+
+export interface AlertCalls {}
+
+export function alertCalls(_call: Caller): AlertCalls {
+  return {};
+}

@@ -1,0 +1,30 @@
+/** What a role can allow. The last three concern the whole server, and count only in the default tenant. */
+export const PERMISSIONS = [
+  'models.read',
+  'models.edit',
+  'models.release',
+  'instances.read',
+  'instances.start',
+  'instances.repair',
+  'jobs.work',
+  'events.send',
+  'decisions.evaluate',
+  'tasks.work',
+  'tasks.manage',
+  'organisation.read',
+  'organisation.manage',
+  'access.manage',
+  'audit.read',
+  'agents.read',
+  'agents.manage',
+  'secrets.manage',
+  'billing.read',
+  'budgets.manage',
+  'alerts.manage',
+  'feed.read',
+  'prices.manage',
+  'tenants.manage',
+  'server.operate',
+] as const;
+
+export type Permission = (typeof PERMISSIONS)[number];

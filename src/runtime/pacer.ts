@@ -1,0 +1,146 @@
+// Keeps one tenant's flood from slowing the others. All tenants share a thread and a commit, so a quiet tenant is
+// quick only while commits are short. Every tenant has the same ceiling on its rate of new work, which only floods reach.
+import { TidemillError } from '../protocol/index.js';
+import type { Counters } from './environment.js';
+import { TokenBucket } from './token-bucket.js';
+
+const CONTROL_MS = 100;
+const RELEASE_MS = 1;
+/** A tenant that has sent nothing for this long no longer counts. */
+const PRESENT_MS = 10_000;
+const RATE_MIN = 200;
+/** A tenant is quiet below this share of the ceiling. Without one, commits may be as long as throughput needs. */
+const QUIET_SHARE = 0.25;
+const QUIET_COMMIT_FACTOR = 1.6;
+const BUSY_COMMIT_MS = 50;
+/** What a tenant may send at once, in seconds of its rate. */
+const BURST_SECONDS = 0.002;
+const BURST_MIN = 4;
+/** Past this, a request is refused, and its client tries again later. */
+const WAITING_MAX = 10_000;
+
+interface Waiting {
+  go(): void;
+  refuse(error: TidemillError): void;
+}
+
+class Lane {
+  readonly bucket = new TokenBucket();
+  readonly waiting: Waiting[] = [];
+  seenAt = performance.now();
+  admittedCount = 0;
+  /** Admitted requests a second, smoothed. */
+  rate = 0;
+}
+
+export class Pacer {
+  /** Set while only one tenant is present, whose requests then cost one comparison. */
+  private loneTenant: string | undefined;
+  private readonly lanes = new Map<string, Lane>();
+  private ceiling = Infinity;
+  private controlTimer: NodeJS.Timeout | undefined;
+  private releaseTimer: NodeJS.Timeout | undefined;
+  private last = { at: 0, commits: 0, commitSeconds: 0 };
+  /** How long a commit takes when nothing is in its way. */
+  private restingCommitMs = Infinity;
+
+  constructor(private readonly counters: Counters) {}
+
+  /** Whether a quiet tenant is being protected, for whom checkpoints should be short too. */
+  isProtecting = false;
+
+  /** Says whether a request may go ahead at once. If not, give it to `hold`. */
+  admits(tenant: string): boolean {
+    if (tenant === this.loneTenant) return true;
+    if (this.lanes.size === 0 && this.loneTenant === undefined) {
+      this.loneTenant = tenant;
+      return true;
+    }
+    if (this.loneTenant !== undefined) this.begin(this.loneTenant);
+    let lane = this.lanes.get(tenant);
+    if (!lane) this.lanes.set(tenant, (lane = new Lane()));
+    lane.seenAt = this.last.at;
+    return lane.waiting.length === 0 && this.take(lane);
+  }
+
+  hold(tenant: string, request: Waiting): void {
+    const { waiting } = this.lanes.get(tenant) as Lane;
+    if (waiting.length >= WAITING_MAX)
+      return request.refuse(
+        new TidemillError('RESOURCE_EXHAUSTED', 'The tenant is sending more than its share of the node'),
+      );
+    waiting.push(request);
+    this.releaseTimer ??= setTimeout(() => this.release(), RELEASE_MS);
+  }
+
+  stop(failure: TidemillError): void {
+    clearInterval(this.controlTimer);
+    clearTimeout(this.releaseTimer);
+    for (const { waiting } of this.lanes.values())
+      for (const request of waiting.splice(0)) request.refuse(failure);
+  }
+
+  private begin(first: string): void {
+    const { commits, commitSeconds } = this.counters;
+    this.loneTenant = undefined;
+    this.lanes.set(first, new Lane());
+    this.last = { at: performance.now(), commits, commitSeconds };
+    this.controlTimer = setInterval(() => this.control(), CONTROL_MS).unref();
+  }
+
+  private take(lane: Lane): boolean {
+    const { ceiling } = this;
+    if (ceiling < Infinity && !lane.bucket.take(ceiling, Math.max(BURST_MIN, ceiling * BURST_SECONDS)))
+      return false;
+    lane.admittedCount++;
+    return true;
+  }
+
+  private release(): void {
+    this.releaseTimer = undefined;
+    for (const lane of this.lanes.values()) {
+      let count = 0;
+      while (count < lane.waiting.length && this.take(lane)) count++;
+      for (const request of lane.waiting.splice(0, count)) request.go();
+      if (lane.waiting.length > 0) this.releaseTimer ??= setTimeout(() => this.release(), RELEASE_MS);
+    }
+  }
+
+  private control(): void {
+    const { last } = this;
+    const { commits, commitSeconds } = this.counters;
+    const at = performance.now();
+    this.last = { at, commits, commitSeconds };
+    for (const [tenant, lane] of this.lanes) {
+      lane.rate += ((lane.admittedCount * 1000) / (at - last.at) - lane.rate) / 3;
+      lane.admittedCount = 0;
+      if (lane.waiting.length === 0 && at - lane.seenAt > PRESENT_MS) this.lanes.delete(tenant);
+    }
+    const lanes = [...this.lanes.values()];
+    if (lanes.length < 2) return this.end();
+    if (commits === last.commits) return;
+
+    const commitMs = ((commitSeconds - last.commitSeconds) * 1000) / (commits - last.commits);
+    // It drifts up, so that a disk which has become slower is not blamed on a tenant for ever.
+    this.restingCommitMs = Math.min(commitMs, this.restingCommitMs * 1.001);
+    const highest = Math.max(RATE_MIN, ...lanes.map(({ rate }) => rate));
+    const hasQuiet = lanes.some(({ rate, waiting }) => waiting.length === 0 && rate < highest * QUIET_SHARE);
+    const aimMs = hasQuiet ? this.restingCommitMs * QUIET_COMMIT_FACTOR : BUSY_COMMIT_MS;
+    const isHolding = lanes.some(({ waiting }) => waiting.length > 0);
+    if (commitMs > aimMs)
+      this.ceiling = Math.max(
+        RATE_MIN,
+        Math.min(this.ceiling, highest * 1.5) * Math.max(0.6, aimMs / commitMs),
+      );
+    else if (isHolding) this.ceiling = Math.min(this.ceiling * 1.1, highest * 2);
+    this.isProtecting = hasQuiet && isHolding;
+  }
+
+  private end(): void {
+    clearInterval(this.controlTimer);
+    this.ceiling = Infinity;
+    this.isProtecting = false;
+    this.release();
+    this.lanes.clear();
+  }
+}

@@ -1,0 +1,103 @@
+// Builds a node's features on its store, each from the parts that it names.
+import { Access, type OidcSettings } from '../access/index.js';
+import { Batches } from '../batch/index.js';
+import { Billing } from '../billing/index.js';
+import { Catalog, Versions } from '../catalog/index.js';
+import { Connectors } from '../connectors/index.js';
+import { Debuggers } from '../debug/index.js';
+import type { Services } from '../gateway/index.js';
+import { Sources } from '../inbound/index.js';
+import { type MailSettings, Notifier } from '../notify/index.js';
+import { Directory } from '../org/index.js';
+import { Guard, type GuardOptions, Secrets } from '../outbound/index.js';
+import { Pauses, Repairs } from '../repair/index.js';
+import { Ownership, type OwnershipOptions } from '../runtime/index.js';
+import { Search } from '../search/index.js';
+import type { Store } from '../store/index.js';
+import { Tasks } from '../tasks/index.js';
+
+export interface FeatureOptions {
+  /** Lets callers pin the clock, for tests. */
+  clockControl?: boolean | undefined;
+  /** False turns off every connector, in and out. */
+  connectors?: boolean | undefined;
+  /** The private hosts that connectors and alerts may reach. */
+  outboundAllow?: GuardOptions['allow'];
+  outboundResolver?: GuardOptions['resolver'];
+  /** Encrypts secrets. Without it, the key is in `secretKeyFile`. */
+  secretKey?: string | undefined;
+  secretKeyFile?: string | undefined;
+  mail?: MailSettings | undefined;
+  oidc?: OidcSettings | undefined;
+  /** The address by which people reach the server, for links and sign-in. */
+  publicUrl?: string | undefined;
+}
+
+export type Wiring = FeatureOptions & Pick<OwnershipOptions, 'settings' | 'clock' | 'logger'>;
+
+export interface Features {
+  readonly services: Services;
+  /** Leaves the store open. */
+  close(): Promise<void>;
+}
+
+export async function openFeatures(store: Store, wiring: Wiring): Promise<Features> {
+  const {
+    logger,
+    settings,
+    clock,
+    clockControl,
+    publicUrl,
+    mail,
+    oidc,
+    connectors: isEnabled = true,
+  } = wiring;
+  const catalog = await Catalog.open(store, logger);
+  // Another node may have written meanwhile. In this order, since later ones read earlier ones.
+  const onClaim = async (): Promise<void> => {
+    for (const feature of [catalog, pauses, directory, access, billing, tasks, notifier, connectors, sources])
+      await feature.refresh();
+  };
+  const ownership: Ownership = new Ownership({
+    store,
+    definitions: catalog,
+    logger,
+    settings,
+    clock,
+    onClaim,
+  });
+  const core = { store, catalog, ownership, logger };
+  const search = new Search(core);
+  const versions = new Versions({ store, catalog, clock: ownership.clock, logger });
+  const debuggers = new Debuggers(core);
+  const repairs = new Repairs({ ...core, versions });
+  const pauses = new Pauses(core);
+  const batches = new Batches({ ...core, search, repairs });
+  const directory: Directory = new Directory({
+    ...core,
+    usersMaxOf: (tenant) => access.usersMaxOf(tenant),
+    isRole: (tenant, role) => access.isRole(tenant, role),
+  });
+  const access = new Access({ ...core, directory, oidc, publicUrl });
+  const guard = new Guard({ allow: wiring.outboundAllow, resolver: wiring.outboundResolver });
+  const secrets = new Secrets({ ...core, key: wiring.secretKey, keyFile: wiring.secretKeyFile });
+  const notifier = new Notifier({ ...core, search, guard, secrets, mail, publicUrl });
+  const tasks = new Tasks({ ...core, search, directory, access, notifier, publicUrl });
+  const billing = new Billing({ ...core, access, notifier });
+  const connectors = new Connectors({ ...core, directory, guard, secrets, isEnabled });
+  const sources = new Sources({ ...core, guard, secrets, isEnabled });
+
+  const close = async (): Promise<void> => {
+    try {
+      debuggers.close();
+      pauses.close();
+      for (const feature of [sources, connectors, batches, tasks, billing, notifier, access, guard])
+        await feature.close();
+    } finally {
+      await ownership.close().finally(() => catalog.close());
+    }
+  };
+  const running = { ownership, catalog, search, versions, debuggers, repairs, pauses, batches };
+  const shared = { directory, access, tasks, secrets, connectors, sources, billing, notifier };
+  return { services: { ...running, ...shared, logger, clockControl }, close };
+}

@@ -1,5 +1,5 @@
 // Puts a task on a sequence flow of a BPMN file.
-import { child, children, parseBpmn, type XmlNode } from '../model/public.js';
+import { child, children, parseBpmn, type XmlNode } from '../model/index.js';
 import { type ModelChange, TidemillError } from '../protocol/index.js';
 import type { DefinitionTable } from '../store/index.js';
 import { type Box, makeRoom, type Point } from './make-room.js';

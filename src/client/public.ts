@@ -32,6 +32,38 @@ export type {
   Variables,
   Wait,
 } from '../protocol/index.js';
+export type {
+  AuditEntry,
+  Batch,
+  BatchOptions,
+  BatchOutcome,
+  BatchPreview,
+  BatchSelection,
+  Breakpoint,
+  CheckReport,
+  DebugCommand,
+  DebugSettings,
+  DebugSource,
+  DebugView,
+  Draft,
+  DraftSource,
+  DraftSummary,
+  ElementChoice,
+  Finding,
+  FindingStep,
+  IncidentGroup,
+  MigrationPlan,
+  MigrationProposal,
+  MigrationTrial,
+  ModelChange,
+  ModelComparison,
+  ModelReference,
+  ModelVersion,
+  Modification,
+  Pause,
+  Repair,
+} from '../protocol/index.js';
+export type { DebugSession } from './calls/debugging.js';
 export { BpmnError } from './bpmn-error.js';
 export { connect, type ConnectOptions } from './connect.js';
 export { JobResult } from './job-result.js';

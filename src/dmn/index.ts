@@ -1,1 +1,2 @@
 export { compileDmn, type Decision, type DecisionGraph } from './compile.js';
+export { parseDmn } from './xml.js';

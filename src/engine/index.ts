@@ -13,7 +13,7 @@ export * from './repairs/control.js';
 export { ElementMapping, proposeMapping } from './repairs/mapping.js';
 export { planMigration } from './repairs/migration.js';
 export { planModification } from './repairs/modification.js';
-export { idOfKey, operate, wasOperated, type Work } from './repairs/operate.js';
+export { checkIsProcess, idOfKey, operate, wasOperated, type Work } from './repairs/operate.js';
 export { planRollback } from './repairs/rollback.js';
 export { type Host, type Probe, Run, STEPS_PER_COMMAND_MAX } from './run.js';
 export { localVariables, visibleVariables } from './scopes.js';

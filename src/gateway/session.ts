@@ -235,7 +235,8 @@ export class Session {
       });
     };
     const { catalog } = this.services;
-    if (version === undefined) return start(catalog.latest(tenant, processId));
+    const latest = version === undefined && catalog.latest(tenant, processId);
+    if (latest) return start(latest);
     catalog
       .find(tenant, 'process', { id: processId, version })
       .then((definition) => this.state === 'open' && start(definition))

@@ -6,3 +6,4 @@ export type * from './process.js';
 export { excerpt } from './reader.js';
 export { parseMoment, parseSchedule, type Schedule, type TimerForm } from './schedule.js';
 export { sourceOf } from './xml.js';
+export { child, children, parseBpmn, type XmlNode } from './xml.js';

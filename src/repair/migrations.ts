@@ -126,9 +126,11 @@ export class Migrations {
       takeKeyBlock: () => ++block,
       random: Math.random,
     };
+    const run = new Run(copy, ownership.clock.now(), host);
     try {
+      engine.checkIsProcess(run, process);
       engine.planMigration(
-        new Run(copy, ownership.clock.now(), host),
+        run,
         process,
         new ElementMapping(process.definition, target, mappingInstructions),
       )();

@@ -6,7 +6,6 @@ import {
   type MigrationTrial,
   type Principal,
   type Repair,
-  TidemillError,
   type Variables,
 } from '../protocol/index.js';
 import {
@@ -56,14 +55,6 @@ function recordOf(
   };
 }
 
-function checkIsProcess({ instance }: Run, token: Token): void {
-  const key = instance.keyOf(token.id);
-  if (token.process !== token)
-    throw new TidemillError('NOT_FOUND', `${key} is not the key of a process instance`);
-  if (token.state === 'terminating')
-    throw new TidemillError('INVALID_STATE', `Process instance ${key} is being cancelled already`);
-}
-
 /** What operators do to instances. Each call resolves once it is on disk, and one that is refused has changed nothing. */
 export class Repairs {
   private readonly migrations: Migrations;
@@ -81,14 +72,14 @@ export class Repairs {
         target,
         record,
         (run, process, history) => {
-          checkIsProcess(run, process);
+          engine.checkIsProcess(run, process);
           return engine.planRollback(run, process, repair, history);
         },
       );
     }
     const plan = await this.planOf(principal, key, repair, record);
     return this.parts.ownership.runtime.operator.operate(target, record, (run, process) => {
-      checkIsProcess(run, process);
+      engine.checkIsProcess(run, process);
       return plan(run, process);
     });
   }

@@ -1,4 +1,4 @@
-import { child, children, parseBpmn, type XmlNode } from '../../model/public.js';
+import { child, children, parseBpmn, type XmlNode } from '../../model/index.js';
 import { addToOrder, type Parts } from './part.js';
 import { cutIntoParts, isA, setLayout } from './xml-parts.js';
 

@@ -1,4 +1,4 @@
-import { children, type XmlNode } from '../../model/public.js';
+import { children, type XmlNode } from '../../model/index.js';
 import { addToOrder, type Parts } from './part.js';
 import { cutIntoParts, isA, setLayout } from './xml-parts.js';
 
@@ -16,7 +16,7 @@ const named = (nodes: readonly XmlNode[], name: string): XmlNode[] =>
   nodes.filter(({ $type }) => $type.endsWith(`:${name}`));
 
 export async function dmnParts(file: string, source: string): Promise<Parts> {
-  const { root } = await (await import('../../dmn/public.js')).parseDmn(file, source);
+  const { root } = await (await import('../../dmn/index.js')).parseDmn(file, source);
   const parts = cutIntoParts(file, [root], {
     isPart: (node) => PART_TYPES.some((type) => isA(node, `dmn:${type}`)),
     ignored: new Set(['foreign', 'exporter', 'exporterVersion']),

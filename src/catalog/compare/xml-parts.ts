@@ -1,5 +1,5 @@
 // Cuts a parsed BPMN or DMN file into parts. What lies inside a part and is none itself becomes its properties.
-import type { XmlNode } from '../../model/public.js';
+import type { XmlNode } from '../../model/index.js';
 import { TidemillError } from '../../protocol/index.js';
 import { VERSION_LIMITS } from '../limits.js';
 import { addPart, type Part, type Parts } from './part.js';

@@ -3,7 +3,7 @@ import type { CallSettings } from '../../model/index.js';
 import { encode, KEYS_PER_BLOCK, LIMITS } from '../../protocol/index.js';
 import { TokenContext } from '../expressions.js';
 import { Fault } from '../fault.js';
-import { describeBinding } from '../resources.js';
+import { describeUnbound } from '../resources.js';
 import type { Run } from '../run.js';
 import { lookup } from '../scopes.js';
 import type { Token } from '../state.js';
@@ -20,7 +20,8 @@ export function call(run: Run, token: Token, { processId, binding, async }: Call
   const fault = (reason: string): Fault =>
     new Fault('CALLED_ELEMENT_ERROR', `At '${token.element.id}', ${reason}`);
   const definition = run.host.definitions.bindProcess(token.definition, id, binding);
-  if (!definition) throw fault(`no process '${id}' is deployed${describeBinding(binding)}`);
+  if (!definition)
+    throw fault(describeUnbound(run.host.definitions, token.definition, 'process', id, binding));
   if (!definition.process.root.start) throw fault(`the process '${id}' has no start event without a trigger`);
   if (depthOf(token) >= LIMITS.scopeDepthMax)
     throw fault(`calling '${id}' would nest more than ${LIMITS.scopeDepthMax} scopes`);

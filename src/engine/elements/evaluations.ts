@@ -2,7 +2,7 @@
 import type { Behavior } from '../../model/index.js';
 import { TokenContext } from '../expressions.js';
 import { Fault } from '../fault.js';
-import { describeBinding } from '../resources.js';
+import { describeUnbound } from '../resources.js';
 import type { Run } from '../run.js';
 import type { Token } from '../state.js';
 import { receive } from '../variables.js';
@@ -23,7 +23,7 @@ export function decide(run: Run, token: Token, behavior: Extract<Behavior, { kin
   if (!decision)
     throw new Fault(
       'CALLED_DECISION_ERROR',
-      `${at}, no decision '${id}' is deployed${describeBinding(behavior.binding)}`,
+      `${at}, ${describeUnbound(run.host.definitions, token.definition, 'decision', id, behavior.binding)}`,
     );
   const evaluation = decision.evaluate(context);
   run.emit({ type: 'DecisionEvaluated', token: token.id, decision: decision.key, evaluation });

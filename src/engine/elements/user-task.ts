@@ -8,7 +8,7 @@ import {
 import { isName, type TaskProperties, type Value, type Variables } from '../../protocol/index.js';
 import { fromText, toCount, TokenContext } from '../expressions.js';
 import { Fault } from '../fault.js';
-import { describeBinding } from '../resources.js';
+import { describeUnbound } from '../resources.js';
 import type { Run } from '../run.js';
 import type { Token, UserTask } from '../state.js';
 import { finishTerminating } from '../tokens.js';
@@ -66,7 +66,7 @@ function findFormKey(
   if (!found)
     throw new Fault(
       'FORM_NOT_FOUND',
-      `At '${elementId}', no form '${id}' is deployed${describeBinding(form.binding)}`,
+      `At '${elementId}', ${describeUnbound(run.host.definitions, definition, 'form', id, form.binding)}`,
     );
   return found.key;
 }

@@ -102,3 +102,11 @@ export function checkSteady(process: Token, action: string): void {
       `It cannot be ${action} while '${ending.element.id}' waits for the listeners of a cancelled user task`,
     );
 }
+
+export function checkIsProcess({ instance }: Run, token: Token): void {
+  const key = instance.keyOf(token.id);
+  if (token.process !== token)
+    throw new TidemillError('NOT_FOUND', `${key} is not the key of a process instance`);
+  if (token.state === 'terminating')
+    throw new TidemillError('INVALID_STATE', `Process instance ${key} is being cancelled already`);
+}

@@ -13,6 +13,7 @@ import {
   reading,
   searching,
 } from './operation.js';
+import type { RuleTable } from './rule.js';
 import { findVariables, parseVariableQuery, VARIABLE_SEARCH } from './variables.js';
 
 const CANDIDATES_MAX = 1000;
@@ -50,7 +51,7 @@ function commanding<Input extends z.infer<typeof ON_TASK>>(
   );
 }
 
-export const USER_TASK_OPERATIONS: OperationTable<
+type Names =
   | 'getUserTask'
   | 'getUserTaskForm'
   | 'searchUserTasks'
@@ -58,8 +59,24 @@ export const USER_TASK_OPERATIONS: OperationTable<
   | 'assignUserTask'
   | 'unassignUserTask'
   | 'updateUserTask'
-  | 'completeUserTask'
-> = {
+  | 'completeUserTask';
+
+/** `tasks.work` reaches only the tasks that are the caller's or that they may claim: each operation sees to that. */
+const WORK = ['tasks.work', 'tasks.manage'] as const;
+const READ = [...WORK, 'instances.read'] as const;
+
+export const USER_TASK_RULES: RuleTable<Names> = {
+  getUserTask: READ,
+  getUserTaskForm: READ,
+  searchUserTasks: READ,
+  searchUserTaskVariables: READ,
+  assignUserTask: WORK,
+  unassignUserTask: WORK,
+  updateUserTask: 'tasks.manage',
+  completeUserTask: WORK,
+};
+
+export const USER_TASK_OPERATIONS: OperationTable<Names> = {
   getUserTask: reading(USER_TASKS),
   searchUserTasks: searching(USER_TASKS),
   assignUserTask: commanding(

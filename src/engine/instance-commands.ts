@@ -20,6 +20,8 @@ export interface Start {
   readonly variables: Variables;
   readonly businessId?: string | undefined;
   readonly tags?: string[] | undefined;
+  /** The user who asked for it. Kept only where a user task may want to know. */
+  readonly startedBy?: string | undefined;
   /** The start event whose trigger has fired. */
   readonly event?: Element | undefined;
   /** Of the message that fired it, unless that is empty. */

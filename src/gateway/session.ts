@@ -220,6 +220,7 @@ export class Session {
         variables: this.variables(fields.variables),
         businessId: check.checkOptionalName(fields.businessId, 'businessId'),
         tags: check.checkTags(fields.tags),
+        startedBy: this.principal.username,
         idempotencyKey: check.checkOptionalName(fields.idempotencyKey, 'idempotencyKey'),
         requestId: {
           client: this.client as string,

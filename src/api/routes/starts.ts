@@ -120,7 +120,7 @@ export function addStartRoute(app: App, context: Context): void {
         response: { 200: STARTED },
       },
     },
-    async ({ principal: { tenant }, headers, body }, reply) => {
+    async ({ principal: { tenant, username }, headers, body }, reply) => {
       checkTenant(tenant, body.tenantId);
       // Before the look-up: a node that does not serve may not know the latest definitions.
       const { runtime } = ownership;
@@ -129,6 +129,7 @@ export function addStartRoute(app: App, context: Context): void {
         variables: toVariables(body.variables),
         idempotencyKey: headers['idempotency-key'],
         businessId: body.businessId ?? undefined,
+        startedBy: username,
         tags: body.tags?.length ? [...new Set(body.tags)] : undefined,
       };
       const started = await replied<StartedInstance>((done) => runtime.start(request, done));

@@ -209,10 +209,12 @@ class ProcessCompiler {
 
   private addFlow(reader: Reader, local: ReadonlyMap<XmlNode | undefined, Element>): void {
     const { node } = reader;
-    const source = local.get(child(node, 'sourceRef'));
-    const target = local.get(child(node, 'targetRef'));
-    if (!source || !target)
-      return reader.report('invalid', 'a sequence flow must join two elements of its scope');
+    const ends = [child(node, 'sourceRef'), child(node, 'targetRef')];
+    if (!ends.every((end) => local.has(end)))
+      reader.report('invalid', 'a sequence flow must join two elements of its scope');
+    // Some tools write the flows of a sub-process outside it. The file is refused, but a check follows them.
+    const [source, target] = ends.map((end) => this.members.get(end)?.element);
+    if (!source || !target || (source.scope !== target.scope && !ends.every((end) => local.has(end)))) return;
     const isDefault = child(child(node, 'sourceRef'), 'default') === node;
     const takesAll = source.type === 'PARALLEL_GATEWAY' || source.type === 'EVENT_BASED_GATEWAY';
     const written = isDefault || takesAll ? undefined : body(node, 'conditionExpression');

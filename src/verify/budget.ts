@@ -10,6 +10,10 @@ export const CHECK_LIMITS = {
   statesAfterError: 2000,
   /** A run that piles more tokens on one element is not followed. */
   tokensPerPlaceMax: 32,
+  /** The ways in which one scope can end that are followed further. */
+  outcomesMax: 256,
+  /** For each process. Findings after so many steps have none. */
+  stepsMax: 20_000,
   /** For each file. Errors are kept first. */
   findingsMax: 1000,
 } as const;

@@ -5,7 +5,7 @@ import { Explorer } from './behavior/explorer.js';
 import type { Budget } from './budget.js';
 import { sentence, warningAt } from './findings.js';
 import { checkBoundary, checkFlowsLeft, checkUncaught } from './rules/incidents.js';
-import { checkLocks, type FindProcess } from './rules/locks.js';
+import { type FindProcess, LockRule } from './rules/locks.js';
 import { usesOf } from './rules/uses.js';
 import { checkTypes } from './rules/value-types.js';
 import { UnsetVariables } from './rules/variables.js';
@@ -57,11 +57,12 @@ async function checkSettings(
 ): Promise<Finding[]> {
   const groups = [problems.map((problem) => findingOf(problem, true, process))];
   const isRefused = groups[0]?.some(({ severity }) => severity === 'error');
+  const locks = new LockRule(company.findProcess);
   const variables = new UnsetVariables(process);
   for (const element of process.elements) {
     const uses = usesOf(element);
     variables.note(element, uses);
-    groups.push(checkTypes(element, uses), checkLocks(element, company.findProcess), checkFlowsLeft(element));
+    groups.push(checkTypes(element, uses), locks.check(element), checkFlowsLeft(element));
     // An element that could not be read looks like one that does nothing.
     if (!isRefused)
       groups.push(checkBoundary(element), company.isCalled(process.id) ? [] : checkUncaught(element));

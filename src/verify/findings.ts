@@ -24,5 +24,7 @@ export function listOf(names: readonly string[], shownMax = NAMES_SHOWN_MAX): st
 }
 
 export function sentence(clause: string): string {
+  // A tag such as `zeebe:script` keeps its case.
+  if (/^\w+:/.test(clause)) return clause;
   return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}`;
 }

@@ -5,6 +5,8 @@ import type { ComparisonOperator, Node } from '../syntax/tree.js';
 import { treeOf } from './trees.js';
 
 const TRIALS_MAX = 1024;
+const CONDITIONS_MAX = 200;
+const TESTS_MAX = 50_000;
 const SOURCE_LENGTH_MAX = 1000;
 const MIRRORED = { '=': '=', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
 
@@ -99,13 +101,14 @@ class Translator {
  * compared with. Undefined if there are too many cases to try.
  */
 export function outcomesOf(conditions: readonly Expression[]): boolean[][] | undefined {
+  if (conditions.length > CONDITIONS_MAX) return undefined;
   if (conditions.some(({ source }) => source.length > SOURCE_LENGTH_MAX || source.includes('random')))
     return undefined;
   const translator = new Translator();
   const tests = conditions.map((condition) => translator.translate(treeOf(condition)));
   const unknowns = [...translator.unknowns].map(([key, literals]) => [key, samplesOf(literals)] as const);
   const count = unknowns.reduce((product, [, samples]) => product * samples.length, 1);
-  if (count > TRIALS_MAX) return undefined;
+  if (count > TRIALS_MAX || count * tests.length > TESTS_MAX) return undefined;
   const outcomes = new Map<string, boolean[]>();
   const trial = new Map<string, Sample>();
   for (let number = 0; number < count; number++) {

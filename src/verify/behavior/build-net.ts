@@ -22,7 +22,8 @@ function startMoves(scope: Element, places: Places): Move[] {
   const isAdHoc = scope.scope?.behavior.kind === 'ad-hoc' && scope.scope.start === scope;
   return startsOf(scope).map((elements) => {
     const action = scope.scope ? 'fire' : 'start';
-    const steps = scope.scope && !isAdHoc ? [] : elements.map(({ id }): Step => ({ action, elementId: id }));
+    const steps =
+      scope.scope && !isAdHoc ? [] : elements.slice(0, 1).map(({ id }): Step => ({ action, elementId: id }));
     return { gives: elements.map((element) => places.at(element)), steps };
   });
 }
@@ -54,6 +55,18 @@ function standingTokens(standing: Standing, { process }: Sketch, places: Places,
   return tokens;
 }
 
+/** A position does not say which non-interrupting events have fired, but a token on the path of one does. */
+function firedEvents(tokens: readonly Place[], { sidePaths }: Places): Place[] {
+  const occupied = tokens.map((place) => {
+    const { join, element } = place;
+    return (join && element.incoming[join.inputs.indexOf(place)]?.source) ?? element;
+  });
+  return [...new Set(tokens.flatMap(({ counters }) => counters))].filter(({ element: event, level }) => {
+    const path = closure([event], nextOf);
+    return level > 0 && occupied.some((element) => path.has(element) && sidePaths.levelOf(element) >= level);
+  });
+}
+
 export async function buildNet(
   scope: Element,
   sketch: Sketch,
@@ -78,11 +91,18 @@ export async function buildNet(
   }
   const triggers = moves.triggers();
   for (const place of places.unbuilt) {
+    // The search then explores nothing, so it never sees a place that lacks its moves.
+    if (budget.isSpent) break;
     const outcomes = outcomesOf(place.element);
     place.moves = outcomes ? moves.ofScope(place, outcomes) : moves.of(place);
-    budget.spend(0, place.moves.length);
+    budget.spend(0, 8 * place.moves.length);
     if (budget.isTurnOver) await budget.pause();
   }
+  if (standing)
+    origin.moves = origin.moves.map(({ gives, steps }) => ({
+      gives: [...gives, ...firedEvents(gives, places)],
+      steps,
+    }));
   const net = { origin, triggers, places: places.all, interrupted, merged };
   rankPlaces(net);
   markLastActs(net);

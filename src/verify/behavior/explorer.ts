@@ -1,6 +1,7 @@
 // Explores a process from the inside out: each scope by itself, with those in it reduced to how they can end.
 import type { Element, Sketch } from '../../model/index.js';
 import type { Finding } from '../../protocol/index.js';
+import { CHECK_LIMITS } from '../budget.js';
 import { errorAt, warningAt } from '../findings.js';
 import { buildNet, type Standing } from './build-net.js';
 import { deadlocksOf, type Fault, hangsOf, mergesOf, outcomesOf, unreachableIn } from './faults.js';
@@ -38,7 +39,7 @@ function signatureOf({ element, joins, interrupted, children }: Position): strin
   return `${element.index}${interrupted ? '!' : ''}[${[...(joins ?? [])].join()}](${children.map(signatureOf).join()})`;
 }
 
-/** Those that run with no flow or event leading to them: compensation handlers and their boundary events. */
+/** The compensation handlers of the scope and of these elements. No flow or event leads to them. */
 function handlersIn(scope: Element, reached: ReadonlySet<Element>): Element[] {
   const handlers = new Set(
     [scope, ...reached].flatMap(({ compensationHandler }) => compensationHandler ?? []),
@@ -64,18 +65,19 @@ export class Explorer {
       root,
       position && hasBegun(position) ? position : undefined,
     );
+    const findings: Finding[] = [];
     const seen = new Set<string>();
-    const findings = [...faults, ...hangsOf(outcomes)]
-      .filter(({ code, element }) => seen.size < seen.add(`${code} ${element.index}`).size)
-      .filter(({ code }) => !position || code === 'deadlock' || code === 'no-completion')
-      .map(({ code, element, message, steps }) =>
-        errorAt(
-          element,
-          code,
-          message,
-          showSteps(steps, (handler) => this.completionOf(handler)),
-        ),
-      );
+    let stepCount = 0;
+    for (const { code, element, message, steps } of [...faults, ...hangsOf(outcomes)]) {
+      const key = `${code} ${element.index}`;
+      if (seen.has(key) || (position && code !== 'deadlock' && code !== 'no-completion')) continue;
+      seen.add(key);
+      const isShown = stepCount < CHECK_LIMITS.stepsMax && findings.length < CHECK_LIMITS.findingsMax;
+      const shown = isShown ? showSteps(steps(), (handler) => this.completionOf(handler)) : [];
+      stepCount += shown.length;
+      findings.push(errorAt(element, code, message, shown));
+      if (this.rules.budget.isTurnOver) await this.rules.budget.pause();
+    }
     if (isComplete || findings.some(({ code }) => code !== 'unreachable')) return findings;
     const message = `'${root.id}' has more states than the check may explore, so it may have errors that were not found`;
     return [...findings, warningAt(root, 'not-proven', message)];
@@ -123,6 +125,7 @@ export class Explorer {
     await search.run();
     const states = await search.graph.measure();
     const stepsTo = wayFinder(states);
+    const outcomes = repeated(scope, outcomesOf(search, states), position !== undefined);
 
     const faults = [
       ...begun.flatMap((summary) => summary.faults),
@@ -136,7 +139,7 @@ export class Explorer {
     const entered = [...search.reached]
       .filter(({ kind, isBegun }) => kind === 'at' && !isBegun)
       .map(({ element }) => element);
-    const handlers = position ? [] : handlersIn(scope, reached);
+    const handlers = new Set(position ? [] : handlersIn(scope, reached));
     const thrower = entered.find(
       ({ behavior }) => behavior.kind === 'compensate' || behavior.kind === 'cancel',
     );
@@ -144,23 +147,20 @@ export class Explorer {
       const summary = summaries.get(child);
       if (!summary) continue;
       isComplete &&= summary.isComplete;
-      const isHandler = handlers.includes(child);
-      const inner = [...summary.faults, ...(isHandler ? hangsOf(summary.outcomes) : [])];
-      const before = inner.length > 0 ? stepsTo(isHandler ? (thrower ?? child) : child) : [];
-      for (const fault of inner) faults.push({ ...fault, steps: [...before, ...fault.steps] });
+      const isHandler = handlers.has(child);
+      const entrance = isHandler ? (thrower ?? child) : child;
+      for (const fault of [...summary.faults, ...(isHandler ? hangsOf(summary.outcomes) : [])])
+        faults.push({ ...fault, steps: () => [...stepsTo(entrance), ...fault.steps()] });
     }
     if (!position) {
       // After a search that was cut short, only the drawing can tell what is out of reach.
       const roots = [...startsOf(scope).flat(), ...scope.children.filter(isEventSubProcess)];
       const possible = isComplete ? reached : closure(roots, nextOf);
       const attached = handlersIn(scope, new Set(scope.children));
-      faults.push(...unreachableIn(scope, new Set([...possible, ...attached]), stepsTo));
+      for (const fault of unreachableIn(scope, new Set([...possible, ...attached]), stepsTo))
+        faults.push(fault);
     }
-    return {
-      outcomes: repeated(scope, outcomesOf(search, states), position !== undefined),
-      faults,
-      isComplete,
-    };
+    return { outcomes, faults, isComplete };
   }
 }
 

@@ -1,5 +1,6 @@
 // What a finished search says about its scope: its faults, and the ways in which it can end.
 import type { Element } from '../../model/index.js';
+import { CHECK_LIMITS } from '../budget.js';
 import { listOf } from '../findings.js';
 import { closure, type Outcome, type Place, type Step } from './net.js';
 import type { Search } from './search.js';
@@ -11,8 +12,8 @@ export interface Fault {
   readonly code: 'deadlock' | 'no-completion' | 'multi-merge' | 'unreachable';
   readonly element: Element;
   readonly message: string;
-  /** From the beginning of the scope. */
-  readonly steps: readonly Step[];
+  /** From the beginning of the scope. Worked out only if they are shown. */
+  readonly steps: () => readonly Step[];
 }
 
 const byDistance = (a: State, b: State): number => a.distance - b.distance;
@@ -30,12 +31,11 @@ export function deadlocksOf({ deadlocks }: Search): Fault[] {
     marking.find(({ join }) => join);
   return firstOfEach(deadlocks.toSorted(byDistance), (state) => blamed(state)?.element).map((state) => {
     const { element, join } = blamed(state) as Place;
-    const empty = element.incoming.filter(
-      (_, index) => !state.marking.includes(join?.inputs[index] as Place),
-    );
+    const filled = new Set(state.marking);
+    const empty = element.incoming.filter((_, index) => !filled.has(join?.inputs[index] as Place));
     const awaited = join?.kind === 'parallel' ? listOf(empty.map(({ id }) => id)) : 'more of its flows';
     const message = `The join '${element.id}' can wait for ever: it needs ${awaited}, and no token is left to come`;
-    return { code: 'deadlock', element, message, steps: stepsOf(pathTo(state)) };
+    return { code: 'deadlock', element, message, steps: () => stepsOf(pathTo(state)) };
   });
 }
 
@@ -61,7 +61,7 @@ export function mergesOf({ merges }: Search): Fault[] {
     message: element.interrupts
       ? `Two tokens can pass '${element.id}' without being joined, so what follows runs twice`
       : `'${element.id}' can fire again, and its path leads back into the main one, so what follows runs twice`,
-    steps: stepsOf(causesOf([...pathTo(edge.from), edge], place)),
+    steps: () => stepsOf(causesOf([...pathTo(edge.from), edge], place)),
   }));
 }
 
@@ -89,12 +89,15 @@ export function outcomesOf(search: Search, nearestFirst: readonly State[]): Outc
     .sort((a, b) => byDistance(a.state, b.state));
   const escalationsIn = ({ marking }: State): Element[] =>
     marking.flatMap(({ kind, element }) => (kind === 'escalated' ? [element] : []));
-  const outcomes = [
-    ...firstOfEach(ends, ({ state, ending }) => (ending.kind === 'abandoned' ? ending.kind : state)),
-    ...firstOfEach(hangs, ({ state, ending }) =>
-      [ending.culprit, ...escalationsIn(state)].map(({ index }) => index).join(),
+  const keyOf = (elements: Element[]): string => elements.map(({ index }) => index).join();
+  const all = [
+    ...firstOfEach(ends, ({ state, ending }) =>
+      ending.kind === 'abandoned' ? keyOf(escalationsIn(state)) : state,
     ),
-  ].map(({ state, ending }): Outcome => ({
+    ...firstOfEach(hangs, ({ state, ending }) => keyOf([ending.culprit, ...escalationsIn(state)])),
+  ];
+  if (all.length > CHECK_LIMITS.outcomesMax) search.isComplete = false;
+  const outcomes = all.slice(0, CHECK_LIMITS.outcomesMax).map(({ state, ending }): Outcome => ({
     ending,
     escalations: escalationsIn(state),
     steps: stepsOf(pathTo(state)),
@@ -108,7 +111,7 @@ export function hangsOf(outcomes: readonly Outcome[]): Fault[] {
   const faults = outcomes.flatMap(({ ending, steps }): Fault[] => {
     if (ending.kind !== 'hang') return [];
     const message = `A run can come to '${ending.culprit.id}' and never end: no way leads from there to an end`;
-    return [{ code: 'no-completion', element: ending.culprit, message, steps }];
+    return [{ code: 'no-completion', element: ending.culprit, message, steps: () => steps }];
   });
   return firstOfEach(faults, ({ element }) => element);
 }
@@ -136,7 +139,7 @@ export function unreachableIn(
     const after = [...part].slice(1).map(({ id }) => id);
     const rest = after.length > 0 ? `. The same goes for ${listOf(after)}` : '';
     const message = `No token can reach '${element.id}': ${reason}${rest}`;
-    faults.push({ code: 'unreachable', element, message, steps: before ? stepsTo(before) : [] });
+    faults.push({ code: 'unreachable', element, message, steps: () => (before ? stepsTo(before) : []) });
   }
   return faults;
 }

@@ -2,7 +2,7 @@
 import type { Element, Flow } from '../../model/index.js';
 import type { Budget } from '../budget.js';
 import { closure, type Join, type Place } from './net.js';
-import { previousOf } from './structure.js';
+import { jumpsOf } from './structure.js';
 
 /** The tokens of a state while a move is made. */
 export class Tokens {
@@ -38,47 +38,36 @@ export class Tokens {
 }
 
 export class Joins {
-  private readonly upstream = new Map<Flow, Set<Element>>();
-  private readonly ahead = new Map<Join, Map<Place, readonly Place[]>>();
+  private readonly ahead = new Map<Join, Map<Place, ReadonlySet<Place>>>();
 
   constructor(private readonly budget: Budget) {}
 
-  private upstreamOf(flow: Flow): Set<Element> {
-    let found = this.upstream.get(flow);
-    if (!found) {
-      found = closure([flow.source], (element) => (element === flow.target ? [] : previousOf(element)));
-      this.upstream.set(flow, found);
-      this.budget.spend(0, found.size);
-    }
-    return found;
-  }
-
-  /** The inputs of the join that a token in the place can still come to. */
-  inputsAhead(join: Join, place: Place): readonly Place[] {
-    const known = this.ahead.get(join) ?? new Map<Place, readonly Place[]>();
+  /** The inputs of the join that a token in the place can still come to, without passing the join. */
+  inputsAhead(join: Join, place: Place): ReadonlySet<Place> {
+    const known = this.ahead.get(join) ?? new Map<Place, ReadonlySet<Place>>();
     this.ahead.set(join, known);
-    let inputs = known.get(place);
-    if (!inputs) {
-      const { gateway } = join;
-      const { element } = place;
-      // A token that is leaving is past the boundary events of its element.
-      const flows = place.undecided ?? (place.kind === 'leaving' ? element.outgoing : undefined);
-      inputs = join.inputs.filter((_, index) => {
-        const flow = gateway.incoming[index] as Flow;
-        const upstream = this.upstreamOf(flow);
-        if (!flows) return upstream.has(element);
-        return flows.some((next) => next === flow || (next.target !== gateway && upstream.has(next.target)));
-      });
-      known.set(place, inputs);
-      this.budget.spend(0, 1 + inputs.length / 4);
-    }
+    const cached = known.get(place);
+    if (cached) return cached;
+    const inputs = new Set<Place>();
+    const along = (flows: readonly Flow[]): Element[] => {
+      for (const flow of flows) if (flow.target === join.gateway) inputs.add(join.inputOf(flow));
+      return flows.map(({ target }) => target).filter((target) => target !== join.gateway);
+    };
+    const { element, kind, undecided } = place;
+    // A token that is leaving is past the boundary events of its element.
+    const from = kind === 'leaving' ? along(undecided?.() ?? element.outgoing) : [element];
+    const passed = closure(from, (other) => [...along(other.outgoing), ...jumpsOf(other)]);
+    known.set(place, inputs);
+    this.budget.spend(0, 8 + inputs.size + passed.size / 4);
     return inputs;
   }
 
   private expectsMore(tokens: Tokens, join: Join): boolean {
     const filled = tokens.filledInputs(join);
-    const reaches = (place: Place, isFilled: boolean): boolean =>
-      this.inputsAhead(join, place).some((input) => filled.has(input) === isFilled);
+    const reaches = (place: Place, isFilled: boolean): boolean => {
+      for (const input of this.inputsAhead(join, place)) if (filled.has(input) === isFilled) return true;
+      return false;
+    };
     const live = tokens.places.filter(({ isLive }) => isLive);
     if (live.some((place) => reaches(place, false))) return true;
     return tokens.places.some(
@@ -99,7 +88,9 @@ export class Joins {
       if (!this.expectsMore(tokens, join)) tokens.take([...inputs, fired]);
     } else {
       const waits =
-        kind === 'parallel' ? tokens.filledInputs(join).size < inputs.length : this.expectsMore(tokens, join);
+        kind === 'parallel'
+          ? tokens.places.length < inputs.length || tokens.filledInputs(join).size < inputs.length
+          : this.expectsMore(tokens, join);
       if (waits) return false;
       tokens.take([...inputs, fired]);
       if (kind === 'complex') return true;
@@ -133,7 +124,7 @@ export class Joins {
     if (others.length + filled.size < tokens.places.length) return;
     const sources = others.filter((place) => place.isLive || place.join);
     if (join.kind === 'complex') sources.push(join.output);
-    const open = new Set(sources.flatMap((place) => this.inputsAhead(join, place)));
+    const open = new Set(sources.flatMap((place) => [...this.inputsAhead(join, place)]));
     const closed = join.inputs.filter((input) => !open.has(input));
     const count = closed.filter((input) => filled.has(input)).length;
     const kept = closed.slice(0, join.kind === 'complex' ? count : Math.min(count, 1));

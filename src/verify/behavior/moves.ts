@@ -101,8 +101,11 @@ export class Moves {
           hung.moves = this.boundaryMoves(hung);
           return { gives: [...gives, hung], steps };
         }
-        case 'abandoned':
-          return { gives: [], steps, ending };
+        case 'abandoned': {
+          // The run is given up, but what it has set off is still followed.
+          const moves = [{ gives: [], steps: [], ending }];
+          return { gives: [...gives, this.places.create('hung', element, { moves, capacity: 1 })], steps };
+        }
       }
     });
     return [...moves, ...this.boundaryMoves(place)];

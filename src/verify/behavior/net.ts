@@ -59,7 +59,7 @@ export class Place {
   /** They are reset when the token leaves. */
   counters: Place[] = [];
   /** For a split that is decided flow by flow, the flows that it may still take. */
-  undecided: readonly Flow[] | undefined = undefined;
+  undecided: (() => readonly Flow[]) | undefined = undefined;
   join: Join | undefined = undefined;
   culprit: Element | undefined = undefined;
   /** It stands for a scope that an instance is in the middle of. */
@@ -79,6 +79,7 @@ export interface Join {
   readonly gateway: Element;
   /** One for each incoming flow, in their order. */
   readonly inputs: readonly Place[];
+  readonly inputOf: (flow: Flow) => Place;
   readonly output: Place;
   /** A complex gateway has gone on, and swallows the rest of the round. */
   readonly fired: Place;

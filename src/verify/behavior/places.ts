@@ -3,7 +3,8 @@ import { constantOf } from '../../feel/index.js';
 import type { Element, Flow, Sketch } from '../../model/index.js';
 import { type Join, type Move, Place, type PlaceKind } from './net.js';
 import { type Split, splitOf } from './splits.js';
-import { isEventSubProcess, SidePaths } from './structure.js';
+import { SidePaths } from './side-paths.js';
+import { endsScope, isEventSubProcess } from './structure.js';
 
 /** Undefined where data decides, and the gateway is then taken to wait for all that can come. */
 function activationOf({ behavior, incoming }: Element, isExecutable: boolean): Join['enough'] | undefined {
@@ -56,7 +57,7 @@ export class Places {
         return this.create('end', element);
       const isGate = this.sidePaths.beginsAt(element);
       const place = this.create(isGate ? 'gate' : 'at', element);
-      if (isGate || isEventSubProcess(element)) place.capacity = 1;
+      if (isGate || isEventSubProcess(element) || endsScope(element)) place.capacity = 1;
       else place.isExclusive = !this.sidePaths.mayMeetAt(element);
       this.unbuilt.push(place);
       return place;
@@ -74,10 +75,14 @@ export class Places {
     const known = this.joins.get(gateway);
     if (known) return known;
     const enough = activationOf(gateway, this.sketch.isExecutable);
+    const inputs = new Map(
+      gateway.incoming.map((flow) => [flow, this.create('join', gateway, { isExclusive: true })]),
+    );
     const join: Join = {
       kind: kind === 'complex' && !enough ? 'inclusive' : kind,
       gateway,
-      inputs: gateway.incoming.map(() => this.create('join', gateway, { isExclusive: true })),
+      inputs: [...inputs.values()],
+      inputOf: (flow) => inputs.get(flow) as Place,
       output: this.at(gateway),
       fired: this.create('flag', gateway, { capacity: 1 }),
       enough: enough ?? (() => false),
@@ -90,7 +95,7 @@ export class Places {
   /** Where a token that takes the flow comes to. */
   along(flow: Flow): Place {
     const { target } = flow;
-    return this.joinAt(target)?.inputs[target.incoming.indexOf(flow)] ?? this.at(target);
+    return this.joinAt(target)?.inputOf(flow) ?? this.at(target);
   }
 
   private splitOf(element: Element): Split {
@@ -120,11 +125,11 @@ export class Places {
     let afterSome: Place | undefined;
     let afterNone: Place | undefined;
     for (let index = optional.length - 1; index >= 0; index--) {
-      const undecided = optional.slice(index);
-      const take = this.taking(undecided.slice(0, 1), true, afterSome);
+      const undecided = (): Flow[] => optional.slice(index);
+      const take = this.taking(optional.slice(index, index + 1), true, afterSome);
       const fallback = otherwise ? [this.taking(otherwise, true)] : [];
       afterNone = this.create('leaving', element, {
-        undecided: [...undecided, ...(otherwise ?? [])],
+        undecided: () => [...undecided(), ...(otherwise ?? [])],
         moves: [take, ...(afterNone ? [this.taking([], true, afterNone)] : fallback)],
       });
       afterSome = this.create('leaving', element, {

@@ -111,9 +111,9 @@ export class Reducer {
     for (const place of queue) {
       const { join } = place;
       if (join && join.kind !== 'complex') {
-        const awaited = join.kind === 'parallel' ? join.inputs : this.joins.inputsAhead(join, still);
-        const counts = join.kind === 'parallel' || awaited.includes(place);
-        const left = (missing.get(join) ?? awaited.length) - (counts ? 1 : 0);
+        const awaited = join.kind === 'parallel' ? undefined : this.joins.inputsAhead(join, still);
+        const left =
+          (missing.get(join) ?? awaited?.size ?? join.inputs.length) - Number(awaited?.has(place) ?? true);
         missing.set(join, left);
         if (left > 0) continue;
       }

@@ -1,7 +1,7 @@
 // How a loop or an ad-hoc sub-process can end, given how one of its runs can.
 import { constantOf, type Expression } from '../../feel/index.js';
 import type { Element } from '../../model/index.js';
-import type { Outcome } from './net.js';
+import type { Outcome, Step } from './net.js';
 import { isLoopBody } from './structure.js';
 
 const isAlways = (condition: Expression | undefined, value: boolean): boolean =>
@@ -15,20 +15,25 @@ function neverEnding(culprit: Element, outcomes: readonly Outcome[]): Outcome[] 
   );
 }
 
+function mayBeEmpty({ behavior }: Element): boolean {
+  if (behavior.kind === 'loop') return behavior.loop.testBefore || behavior.loop.countMax === 0;
+  const input = behavior.kind === 'multi-instance' ? constantOf(behavior.loop.input) : undefined;
+  return input === undefined || (Array.isArray(input) ? input.length : input) === 0;
+}
+
 export function repeated(scope: Element, once: readonly Outcome[], hasBegun: boolean): readonly Outcome[] {
   const { behavior, id } = scope;
-  const skipped: Outcome = { ending: { kind: 'complete' }, escalations: [], steps: [] };
+  const last: Step = { action: 'complete', elementId: id };
+  const skipped: Outcome = { ending: { kind: 'complete' }, escalations: [], steps: [last] };
   if (behavior.kind === 'ad-hoc') {
     const { job, completionCondition, cancelsRemaining } = behavior.adHoc;
     if (isAlways(completionCondition, false)) return neverEnding(scope, once);
     if (!job && !completionCondition) return once;
     const mayStop = job !== undefined || cancelsRemaining;
     const outcomes = once.filter(({ ending }) => !mayStop || ending.kind !== 'hang');
-    if (mayStop && !outcomes.some(completes)) outcomes.push(skipped);
+    if (mayStop && !outcomes.some(completes)) return [skipped, ...outcomes];
     return outcomes.map((outcome) =>
-      completes(outcome)
-        ? { ...outcome, steps: [...outcome.steps, { action: 'complete', elementId: id }] }
-        : outcome,
+      completes(outcome) ? { ...outcome, steps: [...outcome.steps, last] } : outcome,
     );
   }
   if (!isLoopBody(scope)) return once;
@@ -46,7 +51,6 @@ export function repeated(scope: Element, once: readonly Outcome[], hasBegun: boo
       escalations: [...escalations, ...escalations],
       steps: [...steps, ...steps],
     }));
-  const mayBeEmpty = !hasBegun && (behavior.kind !== 'loop' || behavior.loop.testBefore);
   const isNew = !once.some((outcome) => completes(outcome) && outcome.escalations.length === 0);
-  return [...once, ...twice, ...(mayBeEmpty && isNew ? [skipped] : [])];
+  return [...once, ...twice, ...(!hasBegun && isNew && mayBeEmpty(scope) ? [skipped] : [])];
 }

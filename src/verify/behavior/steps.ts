@@ -1,7 +1,7 @@
 // From a path through the states to the steps that a finding shows.
 import type { Element } from '../../model/index.js';
 import type { FindingStep } from '../../protocol/index.js';
-import { isFinal, type Place, type Step } from './net.js';
+import { closure, isFinal, type Place, type Step } from './net.js';
 import type { Edge } from './state-graph.js';
 import { isEventSubProcess } from './structure.js';
 
@@ -36,10 +36,13 @@ export function stepsOf(path: readonly Edge[]): Step[] {
     const next = move.gives.find(({ undecided }) => undecided);
     if (next) open.push({ next, flowIds });
   }
+  // Where the path ends before a split is decided, the rest of its flows are not taken, if one has been.
   for (const { next, flowIds } of open) {
-    const mayStop = (place: Place): boolean =>
-      place.moves.some(({ chosen, gives }) => chosen?.length === 0 && gives.every(mayStop));
-    if (!mayStop(next)) flowIds.push(next.undecided?.at(-1)?.id ?? '');
+    const skips = closure([next], ({ moves }) =>
+      moves.flatMap(({ chosen, gives }) => (chosen?.length === 0 ? gives : [])),
+    );
+    const last = [...skips].at(-1)?.moves.at(-1)?.chosen ?? [];
+    for (const { id } of last) flowIds.push(id);
   }
   return steps;
 }

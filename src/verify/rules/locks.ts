@@ -26,25 +26,38 @@ function isInSection({ scope }: Element): boolean {
   return scope !== undefined && (scope.locks !== undefined || isInSection(scope));
 }
 
-export function checkLocks(section: Element, find: FindProcess): Finding[] {
-  const { locks } = section;
-  if (!locks || isInSection(section)) return [];
-  const held = new Set(locks.map(describe));
-  const strangers = (elements: Iterable<Element>): [Element, string][] =>
-    [...elements].flatMap((element) =>
-      (element.locks ?? [])
-        .map(describe)
-        .flatMap((lock): [Element, string][] => (held.has(lock) ? [] : [[element, lock]])),
-    );
-  const rule = `inside the section '${section.id}', which does not hold it. A section takes all its locks on entry`;
-  return [...closure([section], ({ children }) => children)].flatMap((element) => {
-    const called = closure(calledBy(element, find), (other) => [...other.children, ...calledBy(other, find)]);
-    return [
-      ...strangers([element]).map(([, lock]) => `'${element.id}' asks for the lock ${lock} ${rule}`),
-      ...strangers(called).map(
-        ([{ id }, lock]) =>
-          `'${element.id}' calls a process in which '${id}' asks for the lock ${lock} ${rule}`,
-      ),
-    ].map((message) => errorAt(element, 'nested-lock', message));
-  });
+export class LockRule {
+  /** For the root of a process, each lock that it or a process that it calls asks for, and an element that does. */
+  private readonly wanted = new Map<Element, Map<string, Element>>();
+
+  constructor(private readonly find: FindProcess) {}
+
+  private wantedIn(root: Element): Map<string, Element> {
+    let locks = this.wanted.get(root);
+    if (!locks) {
+      const elements = [...closure([root], (other) => [...other.children, ...calledBy(other, this.find)])];
+      locks = new Map(
+        elements.flatMap((element) => element.locks?.map((lock) => [describe(lock), element] as const) ?? []),
+      );
+      this.wanted.set(root, locks);
+    }
+    return locks;
+  }
+
+  check(section: Element): Finding[] {
+    if (!section.locks || isInSection(section)) return [];
+    const held = new Set(section.locks.map(describe));
+    const rule = `inside the section '${section.id}', which does not hold it. A section takes all its locks on entry`;
+    return [...closure([section], ({ children }) => children)].flatMap((element) => {
+      const own = element.locks?.map(describe).find((lock) => !held.has(lock));
+      if (own) return [errorAt(element, 'nested-lock', `'${element.id}' asks for the lock ${own} ${rule}`)];
+      const [root] = calledBy(element, this.find);
+      for (const [lock, { id }] of root ? this.wantedIn(root) : []) {
+        if (held.has(lock)) continue;
+        const message = `'${element.id}' calls a process in which '${id}' asks for the lock ${lock} ${rule}`;
+        return [errorAt(element, 'nested-lock', message)];
+      }
+      return [];
+    });
+  }
 }

@@ -30,6 +30,8 @@ function isSlipOf(written: string, meant: string): boolean {
   while (a[same] === b[same]) same++;
   const [x, y] = [a.slice(same), b.slice(same)];
   if (/^\d/.test(x) || /^\d/.test(y)) return false;
+  // `item` and `items` are both meant.
+  if (x + y === 's') return false;
   const isSwap = x[0] === y[1] && x[1] === y[0] && x.slice(2) === y.slice(2);
   return x.slice(1) === y.slice(1) || x.slice(1) === y || x === y.slice(1) || isSwap;
 }

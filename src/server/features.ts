@@ -75,6 +75,7 @@ export async function openFeatures(store: Store, wiring: Wiring): Promise<Featur
   const batches = new Batches({ ...core, search, repairs });
   const directory: Directory = new Directory({
     ...core,
+    clock: ownership.clock,
     usersMaxOf: (tenant) => access.usersMaxOf(tenant),
     isRole: (tenant, role) => access.isRole(tenant, role),
   });
@@ -91,6 +92,7 @@ export async function openFeatures(store: Store, wiring: Wiring): Promise<Featur
     try {
       debuggers.close();
       pauses.close();
+      directory.close();
       for (const feature of [sources, connectors, batches, tasks, billing, notifier, access, guard])
         await feature.close();
     } finally {

@@ -1,0 +1,67 @@
+// Records as callers see them.
+import type { Group, Leave, Position, Unit, UnitStatus, User } from '../protocol/index.js';
+import {
+  type GroupRecord,
+  hasEnded,
+  type LeaveRecord,
+  type Named,
+  type PositionRecord,
+  type UnitRecord,
+  type UserRecord,
+} from './records.js';
+import type { Structure } from './structure.js';
+
+export const statusOf = ({ isWrittenOff }: Named): UnitStatus => (isWrittenOff ? 'written-off' : 'active');
+
+const isoOf = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());
+
+export function leaveView(leave: LeaveRecord | null): Leave | null {
+  return leave && { from: isoOf(leave.from), until: isoOf(leave.until), deputy: leave.deputy };
+}
+
+export function unitView(unit: UnitRecord): Unit {
+  return { id: unit.id, name: unit.name, kind: unit.kind, parent: unit.parent, status: statusOf(unit) };
+}
+
+export function groupView(group: GroupRecord): Group {
+  return { id: group.id, name: group.name, roles: [...group.roles], status: statusOf(group) };
+}
+
+export function positionView(position: PositionRecord): Position {
+  const { id, name, unit, isHead, roles } = position;
+  return { id, name, unit, isHead, roles: [...roles], status: statusOf(position) };
+}
+
+/** What was given, without what time or the tree makes of it. */
+export function storedUserView(user: UserRecord): Omit<User, 'effective'> {
+  return {
+    username: user.id,
+    displayName: user.name,
+    email: user.email,
+    duty: user.duty,
+    roles: [...user.roles],
+    groups: [...user.groups],
+    positions: [...user.positions],
+    units: [...user.units],
+    manager: user.manager,
+    leave: leaveView(user.leave),
+    status: statusOf(user),
+  };
+}
+
+export function userView(structure: Structure, user: UserRecord, now: number): User {
+  const { status, roles, units, manager } = structure.toMember(user, now);
+  return {
+    ...storedUserView(user),
+    ...(user.leave && hasEnded(user.leave, now) && { leave: null }),
+    status,
+    effective: { roles: [...roles], units: [...units], manager },
+  };
+}
+
+export const STORED_VIEWS = {
+  unit: unitView,
+  position: positionView,
+  group: groupView,
+  user: storedUserView,
+};

@@ -10,11 +10,15 @@ export interface ConnectorCall {
   readonly guard: Guard;
   /** Aborted at the time-out, and when the node stops. */
   readonly signal: AbortSignal;
+  /** Treats a text that was made from a secret, such as an access token, as a secret too. */
+  readonly conceal: (text: string) => void;
 }
 
 /** One kind of outside call. Its host fills in secrets, retries, and applies the result and error expressions. */
 export interface Connector {
   call(call: ConnectorCall): Promise<Value>;
+  /** For a connector whose input sets its time-out. By default a call may take a minute. */
+  timeoutMsOf?(input: Variables): number;
   /** Lets go of connections that it has kept. */
   close?(): Promise<void>;
 }

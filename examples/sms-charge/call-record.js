@@ -51,31 +51,36 @@ const FORMATS = new Map(
 function fieldsOf(row) {
   const fields = new Map();
   for (const name in row) fields.set(name.toLowerCase().replace(/[^a-z]/g, ''), row[name]);
-  return (name) => String(fields.get(name) ?? '').trim();
+  return Object.assign((name) => String(fields.get(name) ?? '').trim(), { has: (name) => fields.has(name) });
 }
 
 /** What cannot be read becomes null, for `problemOf` to name. */
 export function readCallRecord(row) {
   const field = fieldsOf(row);
   const source = field('switch').toLowerCase();
+  // A spreadsheet may save 42 as 42.0 or 4.2E+01.
+  const length = field('length') === '' ? NaN : Number(field('length'));
   return {
     source,
     messageId: field('messageid'),
-    length: /^\d{1,9}$/.test(field('length')) ? Number(field('length')) : null,
+    length: Number.isInteger(length) && length >= 0 ? length : null,
+    // An empty segment means a short message, so without the column each part would be charged as one.
+    hasSegment: field.has('segment'),
     ...FORMATS.get(source)?.(field),
   };
 }
 
 /** Why a record cannot be charged, or null. */
-export function problemOf({ source, messageId, sender, recipient, sentAt, part, parts, length }) {
+export function problemOf({ source, messageId, sender, recipient, sentAt, part, parts, length, hasSegment }) {
   if (!FORMATS.has(source)) return 'switch is neither alpha nor beta';
   if (messageId === '') return 'message_id is missing';
   if (!PHONE_NUMBER.test(sender)) return 'sender is not a phone number: has it lost its + or leading 0?';
   if (!SUBSCRIBER.test(sender)) return 'sender is not a subscriber';
   if (!PHONE_NUMBER.test(recipient)) return 'recipient is not a phone number';
   if (sentAt === null) return "sent_at is not a time in the switch's format";
+  if (!hasSegment) return 'the segment column is missing';
   if (part === null || part < 1 || part > parts || parts > PARTS_MAX)
     return 'segment is not a part of a message';
-  if (length === null || length > PART_LENGTH_MAX) return `length is not from 0 to ${PART_LENGTH_MAX}`;
+  if (length === null || length > PART_LENGTH_MAX) return `length is not a whole number from 0 to ${PART_LENGTH_MAX}`;
   return null;
 }

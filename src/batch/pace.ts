@@ -5,7 +5,7 @@ import type { Ownership } from '../runtime/index.js';
 /** Pausing, cancelling and other tenants wait for at most one step. */
 export const STEP_MS = 250;
 /** Between steps the engine waits for two transactions, so a batch that has the node to itself takes longer ones. */
-const LONE_STEP_MS = 1000;
+const LONE_STEP_MS = 500;
 const STEP_SIZE_MIN = 50;
 const STEP_GROWTH_MAX = 8;
 const STEP_SIZE_MAX = 20_000;

@@ -7,6 +7,7 @@ import { callersOf, reachesCalled } from './callers.js';
 import { doneAmong, type Note } from './chunks.js';
 import { BATCH_LIMITS } from './limits.js';
 
+const SLICE_SIZE = 500;
 const BACKOFF_MS_MIN = 20;
 const BACKOFF_MS_MAX = 1000;
 
@@ -45,27 +46,27 @@ export class Step {
     position: number,
     inFlightMax: () => number,
   ): Promise<Map<string, Note>> {
-    const repairOne = reachesCalled(this.order.repair)
-      ? await this.callersFirst(keys, position)
-      : (key: string) => this.repair(key);
+    const callers = reachesCalled(this.order.repair) ? await callersOf(this.parts.store.reads, this.order.principal.tenant, keys) : new Map<string, string[]>();
+    const repairOne = callers.size > 0 ? await this.callersFirst(callers, position) : (key: string) => this.repair(key);
     let next = 0;
     // Lanes close as soon as live traffic appears. The first one never does.
     const work = async (_: unknown, lane: number): Promise<void> => {
-      while (next < keys.length && !this.failure && lane < inFlightMax())
-        await repairOne(keys[next++] as string);
+      while (next < keys.length && !this.failure && lane * SLICE_SIZE < inFlightMax()) {
+        const slice = keys.slice(next, (next += Math.min(SLICE_SIZE, inFlightMax())));
+        await Promise.all((callers.size > 0 ? slice : await this.repairAll(slice)).map(repairOne));
+      }
     };
-    await Promise.all(Array.from({ length: Math.min(inFlightMax(), keys.length) }, work));
+    await Promise.all(Array.from({ length: Math.ceil(inFlightMax() / SLICE_SIZE) }, work));
     if (this.failure) throw this.failure;
     return this.notes;
   }
 
   /** A called instance that a caller's repair has reached is done: repairing it again would be refused, or be twice. */
   private async callersFirst(
-    keys: readonly string[],
+    callers: ReadonlyMap<string, readonly string[]>,
     position: number,
   ): Promise<(key: string) => Promise<void>> {
     const { reads } = this.parts.store;
-    const callers = await callersOf(reads, this.order.principal.tenant, keys);
     const doneEarlier = await doneAmong(
       reads,
       this.order.batchKey,
@@ -88,6 +89,13 @@ export class Step {
       begun.set(key, repairing);
       return repairing;
     };
+  }
+
+  /** Never rejects. Gives the keys to try one by one. */
+  private async repairAll(keys: readonly string[]): Promise<readonly string[]> {
+    const { principal, repair, batchKey, reason } = this.order;
+    if (this.backoff ?? this.parts.closing.aborted) return keys;
+    return this.parts.repairs.applyAll(principal, keys, repair, { batchKey, reason }).catch(() => keys);
   }
 
   /** Never rejects. */

@@ -38,6 +38,7 @@ export class Connection {
   /** Why there is no connection, or undefined while there is one. */
   down: TidemillError | undefined = new TidemillError('UNAVAILABLE', 'Not connected yet');
   private readonly client = randomBytes(9).toString('base64url');
+  private wasLost = false;
   private readonly closing = new AbortController();
   /** In the order in which they were first sent, which is that of their ids. Answered ones are dropped late. */
   private readonly openCalls = new Set<number>();
@@ -153,6 +154,7 @@ export class Connection {
   private lost(error: TidemillError): void {
     if (this.closing.signal.aborted) return;
     this.down = error;
+    this.wasLost = true;
     this.logger.warn({ reason: error.message }, 'The connection to the engine was lost');
     setImmediate(() => this.keepOpening());
   }
@@ -162,7 +164,7 @@ export class Connection {
     for (let tries = 0; !signal.aborted; tries++) {
       try {
         await this.open();
-        this.logger.debug({}, 'Connected to the engine');
+        this.logger[this.wasLost ? 'info' : 'debug']({}, 'Connected to the engine');
         return;
       } catch (cause) {
         const error =

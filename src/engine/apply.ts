@@ -188,7 +188,10 @@ export function apply<E extends Event>(
 
 /** The definitions that must be loaded before these events can be applied. */
 export function definitionKeysOf(events: readonly Event[]): number[] {
-  const keys = new Set<number>();
-  for (const event of events) if ('definition' in event) keys.add(event.definition);
-  return [...keys];
+  const keys: number[] = [];
+  for (const event of events) {
+    const isNamed = event.type === 'InstanceStarted' || event.type === 'ProcessCalled' || event.type === 'ProcessMigrated';
+    if (isNamed && !keys.includes(event.definition)) keys.push(event.definition);
+  }
+  return keys;
 }

@@ -62,6 +62,27 @@ export class ByteWriter {
   }
 }
 
+class ByteReader {
+  at = 0;
+
+  constructor(private readonly bytes: Uint8Array) {}
+
+  field(): unknown {
+    const { bytes } = this;
+    let number = 0;
+    for (let scale = 1, byte = 128; byte > 127; scale *= 128) {
+      if (this.at >= bytes.length) throw new Error('Stored events are damaged: the last one is cut short');
+      byte = bytes[this.at++] as number;
+      number += (byte & 127) * scale;
+    }
+    if (number !== VALUE) return number === MISSING ? undefined : number - NUMBER_BASE;
+    const start = this.at;
+    this.at = bytes.indexOf(0, start) + 1;
+    if (this.at === 0) throw new Error('Stored events are damaged: the last one is cut short');
+    return decode(Buffer.from(bytes.buffer, bytes.byteOffset + start, this.at - 1 - start).toString());
+  }
+}
+
 type Layouts<E extends { type: string }> = {
   [Type in E['type']]: readonly [
     code: number,
@@ -70,9 +91,8 @@ type Layouts<E extends { type: string }> = {
 };
 
 interface Layout {
-  readonly type: string;
   readonly code: number;
-  readonly fields: readonly string[];
+  readonly readFields: (reader: ByteReader) => unknown;
   readonly writeFields: (writer: ByteWriter, event: unknown, bytesMax: number) => void;
 }
 
@@ -81,6 +101,12 @@ function compileWriter(fields: readonly string[]): Layout['writeFields'] {
   const body = fields.map((name) => `writer.field(event.${name}, bytesMax);`).join('');
   // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the names come from a table in the source
   return new Function('writer', 'event', 'bytesMax', body) as Layout['writeFields'];
+}
+
+function compileReader(type: string, fields: readonly string[]): Layout['readFields'] {
+  const body = `return { type: '${type}', ${fields.map((name) => `${name}: reader.field()`).join()} };`;
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- as above
+  return new Function('reader', body) as Layout['readFields'];
 }
 
 export class EventCodec<E extends { type: string }> {
@@ -95,7 +121,7 @@ export class EventCodec<E extends { type: string }> {
       layouts as unknown as Record<string, [number, ...string[]]>,
     )) {
       if (this.byCode.has(code)) throw new Error(`Event code ${code} is used twice`);
-      const layout = { type, code, fields, writeFields: compileWriter(fields) };
+      const layout = { code, readFields: compileReader(type, fields), writeFields: compileWriter(fields) };
       this.byType.set(type, layout);
       this.byCode.set(code, layout);
     }
@@ -117,28 +143,12 @@ export class EventCodec<E extends { type: string }> {
 
   /** Appends the events in `source` to `events`. */
   read(source: Uint8Array, events: E[] = []): E[] {
-    const bytes = Buffer.from(source.buffer, source.byteOffset, source.length);
-    let at = 0;
-    while (at < bytes.length) {
-      const layout = this.byCode.get(bytes[at++]);
-      if (!layout) throw new Error(`Stored events are damaged: code ${String(bytes[at - 1])} is unknown`);
-      const event: Record<string, unknown> = { type: layout.type };
-      for (const name of layout.fields) {
-        let number = 0;
-        for (let scale = 1, byte = 128; byte > 127; scale *= 128) {
-          if (at >= bytes.length) throw new Error('Stored events are damaged: the last one is cut short');
-          byte = bytes[at++] as number;
-          number += (byte & 127) * scale;
-        }
-        if (number === VALUE) {
-          const end = bytes.indexOf(0, at);
-          event[name] = decode(bytes.toString('utf8', at, end));
-          at = end + 1;
-        } else {
-          event[name] = number === MISSING ? undefined : number - NUMBER_BASE;
-        }
-      }
-      events.push(event as E);
+    const reader = new ByteReader(source);
+    while (reader.at < source.length) {
+      const code = source[reader.at++];
+      const layout = this.byCode.get(code);
+      if (!layout) throw new Error(`Stored events are damaged: code ${String(code)} is unknown`);
+      events.push(layout.readFields(reader) as E);
     }
     return events;
   }

@@ -38,3 +38,4 @@ export type * from './sources.js';
 export type * from './billing.js';
 export type * from './alerts.js';
 export * from './permissions.js';
+export { checkOptionNames } from './options.js';

@@ -77,7 +77,7 @@ export class Migrations {
   ): Promise<(run: Run, process: Token) => Work> {
     const { ownership, versions } = this.parts;
     const base = await ownership.runtime.inspect(principal.tenant, key, (instance) =>
-      engine.wasOperated(instance, record) ? undefined : findProcess(instance, key)?.definition,
+      engine.wasOperated(instance, key, record) ? undefined : findProcess(instance, key)?.definition,
     );
     const model = 'insert' in change ? { insert: change.insert } : { xml: change.xml };
     const variant = base && (await versions.variant(principal, base, model));

@@ -36,7 +36,6 @@ type Plan = (run: Run, process: Token) => Work;
 
 function recordOf(
   { username }: Principal,
-  key: string,
   action: string,
   details: Variables,
   { reason, requestId, batchKey }: RepairOptions,
@@ -44,13 +43,8 @@ function recordOf(
   return {
     username,
     action,
-    details: {
-      ...details,
-      ...(reason !== undefined && { reason }),
-      ...(batchKey !== undefined && { batchKey }),
-    },
-    // With the key, since a batch may reach several processes of one instance.
-    batch: batchKey && `${batchKey}/${key}`,
+    details: reason === undefined ? details : { ...details, reason },
+    batch: batchKey,
     request: requestId && `${requestId.client}${requestId.sequence}`,
   };
 }
@@ -66,7 +60,7 @@ export class Repairs {
   /** RESOURCE_EXHAUSTED and UNAVAILABLE may be tried again. */
   async apply(principal: Principal, key: string, repair: Repair, options: RepairOptions = {}): Promise<void> {
     const target = { tenant: principal.tenant, key, kind: PROCESS_INSTANCE };
-    const record = recordOf(principal, key, repair.kind, detailsOf(repair), options);
+    const record = recordOf(principal, repair.kind, detailsOf(repair), options);
     if (repair.kind === 'rollback') {
       return this.parts.ownership.runtime.operator.operateOnHistory(
         target,
@@ -84,8 +78,19 @@ export class Repairs {
     });
   }
 
+  /** For a batch, and at least one key. Gives the keys that are left for `apply`, which says why if it refuses them too. */
+  async applyAll(principal: Principal, keys: readonly string[], repair: Repair, options: RepairOptions): Promise<readonly string[]> {
+    if (repair.kind === 'rollback' || repair.kind === 'change') return keys;
+    const record = recordOf(principal, repair.kind, detailsOf(repair), options);
+    const plan = await this.planOf(principal, '', repair, record);
+    return this.parts.ownership.runtime.operator.operateAll(principal.tenant, keys, record, (run, process) => {
+      engine.checkIsProcess(run, process);
+      return plan(run, process);
+    });
+  }
+
   resolveIncident(principal: Principal, key: string, options: RepairOptions): Promise<void> {
-    const record = recordOf(principal, key, 'retry', { incidentKey: key }, options);
+    const record = recordOf(principal, 'retry', { incidentKey: key }, options);
     return this.parts.ownership.runtime.operator.operate(
       { tenant: principal.tenant, key, kind: INCIDENT },
       record,
@@ -103,7 +108,6 @@ export class Repairs {
   ): Promise<void> {
     const record = recordOf(
       principal,
-      key,
       'setVariables',
       detailsOf({ kind: 'setVariables', variables }),
       options,

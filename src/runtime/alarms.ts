@@ -106,6 +106,8 @@ export class Alarms {
 
   private fire(resident: Resident): void {
     this.heap.remove(resident);
+    // Rebuilding it sets its alarm again.
+    if (resident.status === 'shed') return this.residence.use(resident.instance.id, () => undefined);
     if (this.executor.execute(resident, passTime)) this.postponed.add(resident);
     // The alarm is only a lower bound, so nothing may have been due yet.
     if (resident.status === 'ready') this.arrived(resident);

@@ -8,7 +8,7 @@ import type { Partition } from './partition.js';
 import { Projections } from './projections.js';
 import type { Resident } from './resident.js';
 import { CHUNK_COST } from './restore.js';
-import { addListedRows, addVariableRows, type ListedRows, rowOf, waitsOf } from './rows.js';
+import { addListedRows, addVariableRows, type ListedRows, rowOf, unlessStored, waitsOf } from './rows.js';
 
 /** Below this cost, folding the history is as quick as reading a snapshot. */
 const SNAPSHOT_COST_MIN = 32 * 1024;
@@ -37,7 +37,7 @@ function takeEntryChanges({
 
 /** Waiting until the history since the last snapshot outweighs it keeps the cost per event constant. */
 function snapshotIfDue(resident: Resident): Uint8Array | undefined {
-  if (resident.instance.state !== 'ACTIVE') return undefined;
+  if (resident.instance.state !== 'ACTIVE' || resident.remains) return undefined;
   const likelyBytes = Math.max(
     resident.snapshotBytes,
     resident.instance.items.size * SNAPSHOT_BYTES_PER_ITEM,
@@ -76,9 +76,9 @@ export function capture(partition: Partition, carryAfter: number): Capture {
   };
   const keyBlocks: Checkpoint['keyBlocks'][number][] = [];
   for (const resident of unwritten) {
-    const { instance, records } = resident;
+    const { instance, records, remains } = resident;
     resident.records = [];
-    resident.carried = !resident.carried && instance.state === 'ACTIVE' && resident.touchedAt > carryAfter;
+    resident.carried = !resident.carried && !remains && instance.state === 'ACTIVE' && resident.touchedAt > carryAfter;
     if (resident.carried) {
       const offset = journal.open(instance.id);
       old.copyEvents(records, journal.writer);
@@ -93,12 +93,13 @@ export function capture(partition: Partition, carryAfter: number): Capture {
     written.push(resident);
     projections.add(instance, resident.chunkCount, history.length);
     instances.push({
-      row: rowOf(instance),
+      row: remains?.row ?? rowOf(instance),
       chunk: resident.chunkCount,
       history,
       snapshot: snapshotIfDue(resident),
-      waits: waitsOf(instance),
+      waits: unlessStored(remains?.waits ?? waitsOf(instance), resident.storedWaits),
     });
+    resident.storedWaits = undefined;
     addVariableRows(listed, instance, instance.root, resident.chunkCount > 0);
     if (resident.changed) addListedRows(listed, instance, resident.changed);
     resident.changed = undefined;

@@ -122,8 +122,8 @@ export class Checkpointer {
     for (const resident of written) {
       resident.chunkCount++;
       resident.writing = undefined;
-      const ended = resident.instance.state !== 'ACTIVE' && resident.records.length === 0;
-      if (ended && resident.status === 'ready') this.residence.evict(resident);
+      const hasEnded = resident.status === 'ready' && resident.instance.state !== 'ACTIVE';
+      if (resident.records.length === 0 && (hasEnded || resident.status === 'shed')) this.residence.evict(resident);
     }
     for (const row of checkpoint.startKeys) {
       const text = startKeyText(row);

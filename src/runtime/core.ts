@@ -16,6 +16,7 @@ import type { Post } from './post.js';
 import { refuse, type Reply } from './reply.js';
 import { Residence } from './residence.js';
 import type { Resident } from './resident.js';
+import { hasRow } from './rows.js';
 import { Schedules } from './schedules.js';
 import { Starter } from './starter.js';
 import { TaskWaiters } from './task-waiters.js';
@@ -56,12 +57,13 @@ export class Core {
         }
       },
     }));
-    const residence = (this.residence = new Residence(environment, partitions, {
+    const residence: Residence = (this.residence = new Residence(environment, partitions, {
       arrived: (resident) => {
         if (resident.instance.watchers) this.messaging.watching.add(resident);
         this.alarms.arrived(resident);
         this.dispatcher.arrived(resident);
       },
+      needed: (resident) => residence.repair(resident, this.checkpointer.written),
       leaving: (resident) => {
         if (resident.status === 'broken') this.messaging.watching.add(resident);
         else if (this.messaging.watching.size > 0) this.messaging.watching.delete(resident);
@@ -191,7 +193,8 @@ export class Core {
       this.environment.admission.count(resident.tenant, -1);
       this.alarms.clear(resident);
       this.endings.notify(instance);
-      resident.shed();
+      // Unless it ended in its first commit, when its caller has yet to ask for the result.
+      if (resident.records.length > 1) resident.shed();
     }
   }
 
@@ -199,7 +202,7 @@ export class Core {
     const { instance } = resident;
     let raised: Incident | undefined;
     for (const item of new Set(run.changed)) {
-      (resident.changed ??= new Set()).add(item);
+      if (hasRow(item)) (resident.changed ??= new Set()).add(item);
       if (item instanceof UserTask) this.taskWaiters.notify(run, item);
       if (!(item instanceof Incident) || item.resolutionTime !== undefined) continue;
       this.environment.counters.incidentsRaised++;

@@ -9,6 +9,7 @@ import { Handout } from './handout.js';
 import { type Consumer, JobQueue } from './job-queue.js';
 import type { Residence } from './residence.js';
 import type { Resident } from './resident.js';
+import { waitsOf } from './rows.js';
 
 const REFILL_BATCH_SIZE = 500;
 const REFILL_PAUSE_MS = 20;
@@ -107,15 +108,9 @@ export class Dispatcher {
     for (const queue of queues) this.pump(queue);
   }
 
-  leaving({ instance, tenant, status }: Resident): void {
+  leaving({ instance, tenant, status, remains }: Resident): void {
     if (status !== 'evicted') return;
-    for (const job of instance.items.values()) {
-      if (job instanceof Job && isOnOffer(instance, job))
-        this.tenants
-          .get(tenant)
-          ?.get(job.type)
-          ?.spill(instance.id - 1);
-    }
+    for (const { kind, name } of remains?.waits ?? waitsOf(instance)) if (kind === 'job') this.tenants.get(tenant)?.get(name)?.spill(instance.id - 1);
   }
 
   /** A job type of this process whose workers are so far behind that more instances would only wait. */

@@ -2,6 +2,7 @@ import {
   definitionKeysOf,
   endPauses,
   type Event,
+  idOfKey,
   type Item,
   operate,
   type OperationRecord,
@@ -10,7 +11,7 @@ import {
   type Work,
   Token,
 } from '../engine/index.js';
-import { TidemillError } from '../protocol/index.js';
+import { parseKey, TidemillError } from '../protocol/index.js';
 import type { Core, Kind } from './core.js';
 import type { Environment } from './environment.js';
 import { refuse, replied, type Reply } from './reply.js';
@@ -44,12 +45,42 @@ export class Operator {
       this.core.find(tenant, key, (error, resident) => {
         if (error) return refuse(reply, error);
         // Before the item is looked for, which the first time may have ended.
-        if (resident && wasOperated(resident.instance, record)) return this.core.answer(reply, undefined);
+        if (resident && wasOperated(resident.instance, key, record))
+          return this.core.answer(reply, undefined);
         const command = (run: Run, item: T): undefined =>
           operate(run, item instanceof Token ? item : item.token, record, plan(run, item));
         this.core.command(tenant, key, kind, command, reply);
       }),
     );
+  }
+
+  /**
+   * Like `operate` for each of a batch's process instances, with one wait for them all: a promise each would
+   * outlive the load and the commit, and cost more than the repair. Gives the keys for which it did nothing.
+   */
+  async operateAll(tenant: string, keys: readonly string[], record: OperationRecord, plan: (run: Run, process: Token) => Work): Promise<string[]> {
+    const { residence, executor, post } = this.core;
+    const isDone = (resident: Resident, key: string): boolean => {
+      const { instance, records } = resident;
+      if (wasOperated(instance, key, record)) return true;
+      const process = instance.items.get(idOfKey(instance, key) ?? -1);
+      if (!(process instanceof Token) || residence.unwrittenBytes > this.environment.settings.unwrittenBytesMax) return false;
+      const wasIdle = records.length === 0;
+      if (executor.execute(resident, (run) => operate(run, process, record, plan(run, process)))) return false;
+      if (wasIdle) resident.shed();
+      return true;
+    };
+    const left: string[] = [];
+    await replied<undefined>((reply) => {
+      let count = keys.length;
+      for (const key of keys) {
+        residence.use(parseKey(key)?.block ?? -1, (_error, resident) => {
+          if (resident?.tenant !== tenant || !isDone(resident, key)) left.push(key);
+          if (--count === 0) post.after(reply);
+        });
+      }
+    });
+    return left;
   }
 
   /** Like `operate`, for a plan that reads the whole history up to the moment at which it runs. */

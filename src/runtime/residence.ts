@@ -16,6 +16,8 @@ export interface Arrivals {
   /** An instance has come into memory from the store, or has been rebuilt. */
   arrived(resident: Resident): void;
   leaving(resident: Resident): void;
+  /** One that was shed is asked for, and must be repaired. */
+  needed(resident: Resident): void;
 }
 
 type Use = Reply<Resident | undefined>;
@@ -77,7 +79,9 @@ export class Residence {
     if (this.waiting.get(id)?.push(use)) return;
     this.waiting.set(id, [use]);
     // A resident that cannot be used is being rebuilt, which ends by serving its callers.
-    if (partition.residents.has(id)) return;
+    const unusable = partition.residents.get(id);
+    if (unusable?.status === 'shed') this.arrivals.needed(unusable);
+    if (unusable) return;
     this.toLoad.push(id);
     if (this.loading) return;
     this.loading = true;
@@ -195,7 +199,7 @@ export class Residence {
     resident.instance = rebuilt.instance;
     resident.changed = rebuilt.changed;
     resident.status = 'ready';
-    resident.isShed = false;
+    resident.remains = undefined;
     this.add(resident);
     this.serve(id, (use) => this.use(id, use));
   }

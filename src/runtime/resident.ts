@@ -1,6 +1,8 @@
 import { ByteWriter, type Instance, type Listed } from '../engine/index.js';
+import type { InstanceTable } from '../store/index.js';
 import type { Handout } from './handout.js';
 import type { Partition } from './partition.js';
+import { rowOf, type Waits, waitsOf } from './rows.js';
 
 /** An instance in memory, and where its history is: in the store, on its way there, or in the journal. */
 export class Resident {
@@ -14,6 +16,8 @@ export class Resident {
   /** Incidents, user tasks and called processes whose rows are out of date. */
   changed: Set<Listed> | undefined = undefined;
   storedBlockCount = 0;
+  /** Those that the store has, if it was loaded from there and has not been written since. */
+  storedWaits: Waits | undefined = undefined;
   snapshotBytes = 0;
   /** What loading costs beyond the snapshot, in bytes. */
   replayCost = 0;
@@ -25,11 +29,13 @@ export class Resident {
   /** No later than its earliest timer, lease end or back-off end. */
   alarmAt = Infinity;
   alarmIndex = -1;
-  /** `broken`: a command threw halfway, and the state is being rebuilt. */
-  status: 'ready' | 'broken' | 'evicted' = 'ready';
-
-  /** It has ended, and only its history still has its variables. */
-  isShed = false;
+  /**
+   * `broken`: a command threw halfway, and the state is being rebuilt.
+   * `shed`: it only waits for its checkpoint, and has to be rebuilt for any other use.
+   */
+  status: 'ready' | 'broken' | 'shed' | 'evicted' = 'ready';
+  /** What the checkpoint needs to know of an instance that was shed while it was running. */
+  remains: { readonly row: InstanceTable; readonly waits: Waits } | undefined = undefined;
 
   constructor(
     readonly partition: Partition,
@@ -46,16 +52,16 @@ export class Resident {
     if (records.at(-1) !== offset) records.push(offset);
   }
 
-  /**
-   * An instance that has ended stays until its checkpoint, and the heap grows to four times what is alive.
-   * Not one that ended in its first commit, whose caller has yet to ask for the result, nor one with variables to index.
-   */
+  /** Lets go of its tokens and variables. The heap grows to four times what outlives a commit, so this pays. */
   shed(): void {
-    const { root, items } = this.instance;
-    if (this.records.length < 2 || root.element.declarations) return;
-    this.isShed = true;
-    root.variables = undefined;
-    items.clear();
+    const { instance } = this;
+    const { root } = instance;
+    // These need the state: variables to index, a signal that looks for its waits, and a job on its way out.
+    if (this.status !== 'ready' || this.records.length === 0 || root.element.declarations || instance.watchers || this.handout) return;
+    if (instance.state === 'ACTIVE') this.remains = { row: rowOf(instance), waits: waitsOf(instance) };
+    this.status = 'shed';
+    root.variables = root.lastChild = undefined;
+    instance.items.clear();
   }
 
   /** A copy of the history that follows the stored chunks. */

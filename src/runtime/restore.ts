@@ -14,6 +14,7 @@ import type { StoredInstance } from '../store/index.js';
 import type { Environment } from './environment.js';
 import type { Partition } from './partition.js';
 import { Resident } from './resident.js';
+import { waitsOf } from './rows.js';
 
 /** Reading a row costs about as much as folding this many bytes. */
 export const CHUNK_COST = 1024;
@@ -36,11 +37,7 @@ export async function restore(
     stored.snapshot && !snapshot ? await store.loadInstances([stored.id], { whole: true }) : [];
   const storedEvents = eventsOf(chunks);
   const newEvents = eventsOf(unwritten);
-  await definitions.load([
-    ...(snapshot?.definitionKeys ?? []),
-    ...definitionKeysOf(storedEvents),
-    ...definitionKeysOf(newEvents),
-  ]);
+  await definitions.load(definitionKeysOf(storedEvents).concat(definitionKeysOf(newEvents), snapshot?.definitionKeys ?? []));
 
   const instance = snapshot ? restoreSnapshot(stored.id, snapshot, definitions) : new Instance(stored.id);
   for (const event of storedEvents) apply(instance, event, definitions);
@@ -48,6 +45,7 @@ export async function restore(
   takeUsage(instance);
   const resident = new Resident(partition, instance);
   resident.chunkCount = stored.chunkCount;
+  resident.storedWaits = waitsOf(instance);
   resident.storedBlockCount = instance.blocks?.length ?? 0;
   resident.snapshotBytes = (snapshot && stored.snapshot.length) ?? 0;
   resident.replayCost = chunks.reduce((cost, chunk) => cost + chunk.length + CHUNK_COST, 0);

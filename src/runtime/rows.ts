@@ -6,6 +6,7 @@ import {
   type Instance,
   isOnOffer,
   isSuspendedByOperator,
+  type Item,
   Job,
   type Listed,
   nextDueAt,
@@ -27,7 +28,9 @@ import {
 } from '../store/index.js';
 import { causeOf } from './cause.js';
 
-const NO_WAITS: InstanceWrite['waits'] = [];
+export type Waits = NonNullable<InstanceWrite['waits']>;
+
+const NO_WAITS: Waits = [];
 
 export interface ListedRows {
   readonly incidents: IncidentTable[];
@@ -68,28 +71,36 @@ export function rowOf(instance: Instance): InstanceTable {
   };
 }
 
-export function waitsOf(instance: Instance): InstanceWrite['waits'] {
-  if (instance.state !== 'ACTIVE') return NO_WAITS;
-  const names = {
-    job: new Set<string>(),
-    lease: new Set<string>(),
-    message: new Set<string>(),
-    signal: new Set<string>(),
-    pause: new Set<string>(),
-  };
-  for (const item of instance.items.values()) {
-    if (item instanceof Job) {
-      if (isOnOffer(instance, item)) names.job.add(item.type);
-      else if (item.state === 'leased' && item.holder !== '') names.lease.add(item.holder);
-    } else if (item instanceof Subscription && item.name !== undefined) {
-      names[item.correlationKey === undefined ? 'signal' : 'message'].add(item.name);
-    } else if (item instanceof Token && item.suspension & SUSPENSION.pause) {
-      names.pause.add(item.definition.process.id);
-    }
+function waitOf(instance: Instance, item: Item): Waits[number] | undefined {
+  if (item instanceof Job) {
+    if (isOnOffer(instance, item)) return { kind: 'job', name: item.type };
+    return item.state === 'leased' && item.holder !== '' ? { kind: 'lease', name: item.holder } : undefined;
   }
-  return (['job', 'lease', 'message', 'signal', 'pause'] as const).flatMap((kind) =>
-    [...names[kind]].map((name) => ({ kind, name })),
-  );
+  if (item instanceof Subscription && item.name !== undefined)
+    return { kind: item.correlationKey === undefined ? 'signal' : 'message', name: item.name };
+  return item instanceof Token && item.suspension & SUSPENSION.pause
+    ? { kind: 'pause', name: item.definition.process.id }
+    : undefined;
+}
+
+export function waitsOf(instance: Instance): Waits {
+  if (instance.state !== 'ACTIVE') return NO_WAITS;
+  const waits = [];
+  for (const item of instance.items.values()) {
+    const wait = waitOf(instance, item);
+    if (wait) waits.push(wait);
+  }
+  return waits.length < 2
+    ? waits
+    : [...new Map(waits.map((wait) => [`${wait.kind}\0${wait.name}`, wait])).values()];
+}
+
+/** Undefined if the store has them already. */
+export function unlessStored(waits: Waits, stored: Waits | undefined): Waits | undefined {
+  const isSame =
+    waits.length === stored?.length &&
+    waits.every(({ kind, name }, index) => stored[index]?.kind === kind && stored[index].name === name);
+  return isSame ? undefined : waits;
 }
 
 function placeOf(instance: Instance, { id, process, definition, element }: Token): Place {
@@ -162,6 +173,11 @@ function calledRowOf(instance: Instance, called: CalledProcess): InstanceTable {
   };
 }
 
+/** A batch has one audit entry of its own, and its outcomes. */
+export function hasRow(item: Listed): boolean {
+  return !(item instanceof Operation) || item.record.batch === undefined;
+}
+
 function auditRowOf(instance: Instance, { id, token, time, record }: Operation): AuditTable {
   const { username, action, details } = record;
   const [key, subject] = [instance.keyOf(id), instance.keyOf(token.process.id)];
@@ -208,8 +224,7 @@ export function addListedRows(rows: ListedRows, instance: Instance, changed: Rea
       rows.calledProcesses.push(calledRowOf(instance, item));
       addVariableRows(rows, instance, item, true);
     } else if (item instanceof Operation) {
-      // A batch has one entry of its own, and its outcomes.
-      if (item.record.batch === undefined) rows.audit.push(auditRowOf(instance, item));
+      if (hasRow(item)) rows.audit.push(auditRowOf(instance, item));
     } else if (item instanceof Incident) {
       rows.incidents.push(incidentRowOf(instance, item));
       for (const called of calledProcessesAround(item.token)) items.add(called);

@@ -88,7 +88,7 @@ export class Runtime {
     const waiter = { options, reply };
     let id: number | undefined;
     let stopped = false;
-    const wait: Reply<Resident | undefined> = (error, resident) => {
+    this.core.find(tenant, key, (error, resident) => {
       if (error) return refuse(reply, error);
       if (resident?.instance.key !== key) {
         return this.core.answer(reply, new TidemillError('NOT_FOUND', `There is no process instance ${key}`));
@@ -96,14 +96,9 @@ export class Runtime {
       if (this.core.endings.count >= this.environment.settings.waitersMax) {
         return refuse(reply, new TidemillError('RESOURCE_EXHAUSTED', 'Too many callers wait for results'));
       }
-      if (resident.isShed) {
-        this.core.residence.repair(resident, this.core.checkpointer.written);
-        return this.core.find(tenant, key, wait);
-      }
       id = resident.instance.id;
       if (!stopped) this.core.endings.add(resident.instance, waiter);
-    };
-    this.core.find(tenant, key, wait);
+    });
     return () => {
       stopped = true;
       if (id !== undefined) this.core.endings.remove(id, waiter);

@@ -35,7 +35,12 @@ function detailsOf(
     case 'ScopeRestored':
       return undefined;
     case 'Operated':
-      return { username: event.username, action: event.action, ...event.details };
+      return {
+        username: event.username,
+        action: event.action,
+        ...event.details,
+        ...(event.batch && { batchKey: event.batch }),
+      };
     case 'ProcessSuspended':
     case 'ProcessResumed':
       return { cause: event.cause };

@@ -70,12 +70,12 @@ function addInstance(rows: CheckpointRows, write: InstanceWrite): void {
     rows.newInstance.push(write);
   } else {
     rows.changedInstance.push(write);
-    rows.droppedWaits.push(write);
+    if (write.waits) rows.droppedWaits.push(write);
     if (row.state !== ACTIVE) rows.droppedSnapshot.push(write);
   }
   if (!isInline(write)) rows.chunk.push(write);
   if (write.snapshot !== undefined && row.state === ACTIVE) rows.snapshot.push(write);
-  for (const { kind, name } of write.waits) {
+  for (const { kind, name } of write.waits ?? []) {
     rows.wait.push({ instance_id: row.id, tenant: row.tenant, kind, name });
   }
 }

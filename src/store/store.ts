@@ -49,8 +49,8 @@ export interface InstanceWrite {
   readonly history: Uint8Array;
   /** The state after this chunk, which replaces an earlier snapshot. It is dropped when the instance ends. */
   readonly snapshot: Uint8Array | undefined;
-  /** Replaces the instance's earlier waits. */
-  readonly waits: readonly Pick<WaitTable, 'kind' | 'name'>[];
+  /** Replaces the instance's earlier waits. Undefined keeps them. */
+  readonly waits: readonly Pick<WaitTable, 'kind' | 'name'>[] | undefined;
 }
 
 export interface StartKey {

@@ -26,13 +26,16 @@ const listOf = (ids: Iterable<string>): string => Array.from(ids, (id) => `'${id
 /** One instance under test. Every call first lets the engine and the mocks come to rest. */
 export class TestInstance {
   readonly #mill: Mill;
+  readonly #isElement: (id: string) => boolean;
   readonly #settle: () => Promise<void>;
 
   constructor(
     readonly key: string,
     mill: Mill,
     settle: () => Promise<void>,
+    isElement: (id: string) => boolean,
   ) {
+    this.#isElement = isElement;
     this.#mill = mill;
     this.#settle = settle;
   }
@@ -148,6 +151,9 @@ export class TestInstance {
 
   async expectNotPassed(...elementIds: string[]): Promise<void> {
     const path = await this.path();
+    // A misspelt id would pass for ever.
+    const unknown = elementIds.filter((id) => !this.#isElement(id));
+    if (unknown.length > 0) throw new AssertionError({ message: `No deployed process has ${listOf(unknown)}` });
     const passed = elementIds.filter((id) => path.includes(id));
     if (passed.length > 0) await this.#refute(`not to have passed ${listOf(passed)}`);
   }

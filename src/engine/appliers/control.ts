@@ -44,6 +44,10 @@ export function isControl(event: Event): event is ControlEvent {
   return TYPE_SET.has(event.type);
 }
 
+/** With the token, since a batch may reach several processes of one instance. */
+export const batchMarkOf = (batch: string, tokenId: number | undefined): string =>
+  tokenId === 0 ? batch : `${batch}/${String(tokenId)}`;
+
 function setSuspension(instance: Instance, process: Token, bits: number): void {
   instance.suspendedCount += Math.sign(bits) - Math.sign(process.suspension);
   process.suspension = bits;
@@ -73,7 +77,7 @@ export function applyControl(
       (token.section as Section).heldCount++;
       break;
     case 'Operated':
-      if (event.batch !== undefined) (instance.batches ??= []).push(event.batch);
+      if (event.batch !== undefined) (instance.batches ??= []).push(batchMarkOf(event.batch, token.id));
       if (event.request !== undefined)
         instance.requests = [...(instance.requests ?? []), event.request].slice(-REQUESTS_KEPT);
       return new Operation(instance.nextId++, token, instance.time, event);

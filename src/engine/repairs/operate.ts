@@ -1,6 +1,7 @@
 // The frame of every repair. One is checked first, by a function that throws or gives the work to do.
 import type { Element, Process } from '../../model/index.js';
 import { type ElementChoice, parseKey, TidemillError } from '../../protocol/index.js';
+import { batchMarkOf } from '../appliers/control.js';
 import { awaitedLockOf } from '../elements/sections.js';
 import { proceed } from '../lifecycle.js';
 import type { Run } from '../run.js';
@@ -14,16 +15,17 @@ export const cannot = (message: string): TidemillError => new TidemillError('INV
 export const invalid = (message: string): TidemillError => new TidemillError('INVALID_ARGUMENT', message);
 
 export function operate(run: Run, token: Token, record: OperationRecord, work: Work): undefined {
-  run.emit({ type: 'Operated', token: token.id, ...record });
+  const { username, action, details, batch, request } = record;
+  run.emit({ type: 'Operated', token: token.id, username, action, details, batch, request });
   work();
   proceed(run);
   return undefined;
 }
 
-export function wasOperated({ batches, requests }: Instance, { batch, request }: OperationRecord): boolean {
-  return batch === undefined
-    ? request !== undefined && requests?.includes(request) === true
-    : batches?.includes(batch) === true;
+export function wasOperated(instance: Instance, key: string, { batch, request }: OperationRecord): boolean {
+  if (batch !== undefined)
+    return instance.batches?.includes(batchMarkOf(batch, idOfKey(instance, key))) === true;
+  return request !== undefined && instance.requests?.includes(request) === true;
 }
 
 export function idOfKey(instance: Instance, key: string): number | undefined {

@@ -1,6 +1,6 @@
 import type { Mill } from '../client/index.js';
-import { stringifyJson } from '../protocol/index.js';
-import { type ConnectionFlags, connectTo, targetOf } from './connection.js';
+import type { ConnectionFlags } from './connection.js';
+import { connected, print } from './repair/terminal.js';
 
 export interface AskFlags extends ConnectionFlags {
   json?: boolean;
@@ -12,12 +12,7 @@ export async function ask<T>(
   call: (mill: Mill) => Promise<T>,
   describe: (answer: T) => string,
 ): Promise<T> {
-  const mill = await connectTo(targetOf(flags));
-  try {
-    const answer = await call(mill);
-    console.log(flags.json ? stringifyJson(answer ?? {}, 2) : describe(answer));
-    return answer;
-  } finally {
-    await mill.close();
-  }
+  const answer = await connected(flags, call);
+  print(flags, answer ?? {}, flags.json ? [] : describe(answer).split('\n'));
+  return answer;
 }

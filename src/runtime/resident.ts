@@ -56,8 +56,17 @@ export class Resident {
   shed(): void {
     const { instance } = this;
     const { root } = instance;
+    const { declarations } = root.element;
+    const isIndexed = declarations && [...declarations.values()].some(({ searchable }) => searchable);
     // These need the state: variables to index, a signal that looks for its waits, and a job on its way out.
-    if (this.status !== 'ready' || this.records.length === 0 || root.element.declarations || instance.watchers || this.handout) return;
+    if (
+      this.status !== 'ready' ||
+      this.records.length === 0 ||
+      isIndexed ||
+      instance.watchers ||
+      this.handout
+    )
+      return;
     if (instance.state === 'ACTIVE') this.remains = { row: rowOf(instance), waits: waitsOf(instance) };
     this.status = 'shed';
     root.variables = root.lastChild = undefined;

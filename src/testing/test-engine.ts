@@ -162,7 +162,11 @@ export class TestEngine {
   }
 
   #instance(key: string): TestInstance {
-    return new TestInstance(key, this.mill, () => this.settle());
+    const isElement = (id: string): boolean =>
+      [...this.#node.services.catalog.allLatest()].some(({ process }) =>
+        process.elements.some((element) => element.id === id),
+      );
+    return new TestInstance(key, this.mill, () => this.settle(), isElement);
   }
 
   async #record(coverage: Coverage): Promise<Coverage> {

@@ -29,9 +29,18 @@ const RECORD = {
   part: 2,
   parts: 12,
   length: 153,
+  hasSegment: true,
 };
 
 describe('call records', () => {
+  it('take a length as a spreadsheet saves it, and need the segment column', () => {
+    const { segment, ...without } = ALPHA;
+    expect(readCallRecord({ ...ALPHA, length: '1.53E+02' }).length).toBe(153);
+    expect(problemOf(readCallRecord({ ...without, segments: segment }))).toBe(
+      'the segment column is missing',
+    );
+  });
+
   it('read alike from both switches, however the header is spelled', () => {
     const beta = {
       SWITCH: 'Beta',

@@ -49,5 +49,7 @@ export async function allOutcomes(mill, batchKey, filter = {}, limit = 10_000) {
 /** Puts `around` about each repair that the node's batches make. */
 export function intercept({ services: { repairs } }, around) {
   const apply = repairs.apply.bind(repairs);
+  // Leaves every instance to be repaired alone.
+  repairs.applyAll = async (_principal, keys) => keys;
   repairs.apply = (principal, key, ...rest) => around(() => apply(principal, key, ...rest), key, principal);
 }

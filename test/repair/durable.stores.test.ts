@@ -226,3 +226,23 @@ test('the result of an instance can be read between its end and its checkpoint',
   const { key } = await mill.run('p');
   expect((await mill.result(key)).variables).toEqual({ x: 1 });
 });
+
+test('an instance that a batch has just let go of still takes commands, timers and workers', async () => {
+  const model = p()
+    .serviceTask('a', job('a'))
+    .boundary('late', { timer: { duration: '=limit' } }, (path) => path.end())
+    .end();
+  const { mill, ownership } = await open({ checkpointIntervalMs: 1500 }, model);
+  const [timed, read, worked] = await Promise.all(
+    ['PT1S', 'PT1H', 'PT1H'].map((limit) => mill.start('p', { limit })),
+  );
+  await ownership.runtime.settle();
+  const keys = [timed, read, worked].map(({ key }) => key);
+  await mill.watchBatch(
+    (await mill.createBatch({ keys }, { kind: 'setVariables', variables: { n: 1 } })).batchKey,
+  );
+  expect(await mill.getVariables(read.key)).toEqual({ limit: 'PT1H', n: 1 });
+  expect((await mill.result(timed.key)).variables.n).toBe(1);
+  mill.work('a', ({ variables: { n } }) => ({ seen: n }));
+  for (const { key } of [read, worked]) expect((await mill.result(key)).variables.seen).toBe(1);
+});

@@ -83,3 +83,9 @@ test('coverage adds up over engines', async () => {
   await second.close();
   expect(coverage.report()).toEqual([{ processId: 'p', ratio: 1, missedElements: [], missedFlows: [] }]);
 });
+
+test('an element that no process has cannot be said not to have been passed', async () => {
+  const { instance } = await run(jobsThenEnd('ship')(defineProcess('p').start()));
+  await instance.expectNotPassed('ship');
+  await expect(instance.expectNotPassed('shipp')).rejects.toThrow("No deployed process has 'shipp'");
+});

@@ -4,12 +4,12 @@ import { eventually, JOURNAL_ONLY, manualWorker } from '../support/node.js';
 import { MARK, nodeWith, startMany } from './support.js';
 
 describe('the pace of batches', () => {
-  it('fits a step to a quarter of a second, or to a second when it is alone, within bounds', async () => {
+  it('fits a step to a quarter of a second, or to half a second when it is alone, within bounds', async () => {
     const { ownership, mill } = await nodeWith(1);
     const pace = new Pace(ownership, async () => {});
     const sizeAfter = (size, tookMs, isOnlyBatch = false) => pace.stepSize({ size, tookMs }, isOnlyBatch);
     expect([sizeAfter(100, 1), sizeAfter(1000, 500), sizeAfter(60, 5000)]).toEqual([800, 500, 50]);
-    expect([sizeAfter(1000, 500, true), sizeAfter(9000, 100, true)]).toEqual([2000, 20_000]);
+    expect([sizeAfter(1000, 500, true), sizeAfter(9000, 100, true)]).toEqual([1000, 20_000]);
     await mill.start('waiting');
     expect(sizeAfter(1000, 500, true)).toBe(500);
   });

@@ -35,6 +35,10 @@ export async function measureLatency(operation, { seconds }) {
     await operation();
     timesMs.push(performance.now() - startedAt);
   } while (performance.now() < deadline);
+  return summariseTimes(timesMs);
+}
+
+export function summariseTimes(timesMs) {
   timesMs.sort((a, b) => a - b);
   const quantile = (share) => timesMs[Math.ceil(share * timesMs.length) - 1];
   return { count: timesMs.length, medianMs: quantile(0.5), p99Ms: quantile(0.99) };

@@ -27,12 +27,17 @@ export async function locateStore({ store = 'sqlite', data, 'database-url': data
   return (await createStore(store)).location;
 }
 
-/** Deploys the model, starts the workers, runs the trial and closes `mill`. */
-export async function runMillTrial(mill, plan, { keyed, enginePid }) {
+/** Deploys the model and starts the workers. */
+export async function serveSms(mill) {
   await mill.deploy([MODEL]);
   for (const [type, step] of Object.entries(STEPS)) {
     mill.work(type, async (job) => step(job.variables), { concurrency: IN_FLIGHT });
   }
+}
+
+/** Runs the trial and closes `mill`. */
+export async function runMillTrial(mill, plan, { keyed, enginePid }) {
+  await serveSms(mill);
   const charge = async (cdr) => {
     const options = keyed ? { idempotencyKey: randomUUID() } : undefined;
     return (await mill.run(PROCESS_ID, { cdr }, options)).variables.charged;

@@ -1,0 +1,36 @@
+// A node with a mail server, a webhook receiver or a clock of the test's choosing.
+import { onTestFinished } from 'vitest';
+import { embed } from '../../src/gateway/index.js';
+import { DEFAULT_TENANT } from '../../src/protocol/index.js';
+import { openNodeOn } from '../../src/server/index.js';
+import { openStore } from '../../src/store/index.js';
+import { recordingLogger } from '../support/server.js';
+import { freshStore } from '../support/stores.js';
+
+export async function openNotifyingNode({ where = undefined, ...wiring }: Record<string, any> = {}) {
+  where ??= await freshStore();
+  const logger = recordingLogger();
+  const store = await openStore({ ...where, partitionCount: 4 });
+  const settings = { forcedCheckpointGapMs: 0, ...wiring.settings };
+  const node = await openNodeOn(store, { logger, secretKey: 'k'.repeat(43), ...wiring, settings });
+  const { services, sessions } = node;
+  await services.ownership.ready;
+  const clients = [];
+  const client = (tenant = DEFAULT_TENANT) => {
+    clients.push(embed(sessions, { username: 'test', tenant }, { logger, onClose: async () => {} }));
+    return clients.at(-1);
+  };
+  let closed;
+  const close = () =>
+    (closed ??= (async () => {
+      for (const mill of clients) await mill.close({ timeoutMs: 0 });
+      await node.close();
+    })());
+  /** Stops as a kill would: nothing more reaches the store. */
+  const crash = () => {
+    store.append = store.checkpoint = store.transaction = () => Promise.reject(new Error('crashed'));
+    return close();
+  };
+  onTestFinished(close);
+  return { ...services, where, store, logger, mill: client(), client, close, crash };
+}

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ImportChange } from '../protocol/index.js';
 import type { Change } from './draft.js';
-import { STORED_VIEWS } from './views.js';
+import { storedView } from './views.js';
 
 export function actionOf({ before, after }: Change): ImportChange['action'] {
   if (!before) return 'add';
@@ -11,10 +11,9 @@ export function actionOf({ before, after }: Change): ImportChange['action'] {
 
 /** The fields that a change sets, for the audit log and for previews. */
 export function differencesOf({ type, before, after }: Change): ImportChange['fields'] {
-  const view = STORED_VIEWS[type] as (record: Change['after']) => object;
-  const earlier = new Map<string, unknown>(before ? Object.entries(view(before)) : []);
+  const earlier = new Map<string, unknown>(before ? Object.entries(storedView(type, before)) : []);
   const fields: ImportChange['fields'] = [];
-  for (const [name, value] of Object.entries(view(after)) as [string, unknown][]) {
+  for (const [name, value] of Object.entries(storedView(type, after)) as [string, unknown][]) {
     const was = earlier.get(name) ?? (Array.isArray(value) ? [] : null);
     if (name !== 'id' && name !== 'username' && !isDeepStrictEqual(was, value))
       fields.push({ name, before: was, after: value });

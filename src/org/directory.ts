@@ -33,10 +33,12 @@ export interface DirectoryParts {
 export type ChangeGuard = (tenant: string, membersAfter: Iterable<Member>, by: Principal) => unknown;
 
 export interface Proposal {
+  /** How many places it takes in the queue. By default one. */
+  readonly weight?: number;
   /** Runs again, on a fresh draft, if another node has changed the organisation. */
   edit(draft: Draft): void | Promise<void>;
-  /** Gives what to write in the audit log, or nothing to leave the organisation as it is. */
-  decide(draft: Draft, problems: Problem[]): Audit | undefined;
+  /** Gives the entries for the audit log, or none to leave the organisation as it is. */
+  decide(draft: Draft, problems: Problem[]): Audit[] | Promise<Audit[]>;
 }
 
 class Tenancy {
@@ -111,9 +113,10 @@ export class Directory {
     const { store } = this.parts;
     const { tenant } = editor.by;
     const tenancy = this.tenancyOf(tenant);
-    if (tenancy.waiting >= ORG_LIMITS.waitingChangesMax)
+    const { weight = 1 } = proposal;
+    if (tenancy.waiting + weight > ORG_LIMITS.waitingChangesMax)
       throw new TidemillError('RESOURCE_EXHAUSTED', 'Too many changes to the organisation are waiting');
-    tenancy.waiting++;
+    tenancy.waiting += weight;
     const release = await tenancy.turns.acquire();
     try {
       for (let attempt = 0; attempt < ATTEMPTS_MAX; attempt++) {
@@ -122,16 +125,16 @@ export class Directory {
         const draft = new Draft(tenancy.chart, this.now());
         await proposal.edit(draft);
         draft.settle();
-        const audit = proposal.decide(draft, await this.judge(editor, draft));
-        if (!audit || draft.size === 0) return;
-        if (!(await writeDraft(store, editor.by, draft, audit))) continue;
+        const audits = await proposal.decide(draft, await this.judge(editor, draft));
+        if (audits.length === 0 || draft.size === 0) return;
+        if (!(await writeDraft(store, editor.by, draft, audits))) continue;
         tenancy.chart.adopt(draft);
         this.announce(tenant);
         return;
       }
       throw new TidemillError('RESOURCE_EXHAUSTED', 'Other nodes keep changing the organisation');
     } finally {
-      tenancy.waiting--;
+      tenancy.waiting -= weight;
       release();
     }
   }

@@ -29,7 +29,7 @@ export function editRecord<Type extends RecordType>(
       }
       const change = { type, before: draft.base.find(type, id), after: draft.get(type, id) };
       const details = { fields: differencesOf(change), ...(draft.size > 1 && { others: draft.size - 1 }) };
-      return { action: `${type}.${actionOf(change)}`, subject: id, details };
+      return [{ action: `${type}.${actionOf(change)}`, subject: id, details }];
     },
   });
 }

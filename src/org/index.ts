@@ -1,6 +1,8 @@
 export { type ChangeGuard, Directory, type DirectoryParts, type NewMember } from './directory.js';
 export { type Editor, editRecord, setLeave, setWrittenOff } from './edits.js';
 export * from './fields.js';
+export { exportFile } from './files/export.js';
+export { importFile } from './files/import.js';
 export { ORG_LIMITS } from './limits.js';
 export { findUsers, lookUpUsers, treeOf } from './queries.js';
 export { byId, type Patch, type Records } from './records.js';

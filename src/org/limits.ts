@@ -11,6 +11,9 @@ export const ORG_LIMITS = {
   workHistoryChangesMax: 1000,
   /** Changes that wait for their turn, the running one included. */
   waitingChangesMax: 1000,
+  /** An import holds a whole file while it waits, so it counts as this many changes. */
+  importWeight: 250,
+  /** Lines of CSV, or records of JSON. */
   importRowsMax: 200_000,
   /** The changes, and the problems, that an import's report lists. */
   reportItemsMax: 10_000,

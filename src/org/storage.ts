@@ -50,7 +50,12 @@ export async function readChart(store: Store, tenant: string, revision: number):
 }
 
 /** False, with nothing written, if the draft's chart is no longer the stored one. */
-export async function writeDraft(store: Store, by: Principal, draft: Draft, audit: Audit): Promise<boolean> {
+export async function writeDraft(
+  store: Store,
+  by: Principal,
+  draft: Draft,
+  audits: readonly Audit[],
+): Promise<boolean> {
   const { tenant } = by;
   const revision = draft.base.revision + 1;
   // Made before the transaction, which on SQLite holds up every other write.
@@ -92,7 +97,7 @@ export async function writeDraft(store: Store, by: Principal, draft: Draft, audi
         .insertInto('work_history')
         .values(history.slice(at, at + ROWS_PER_WRITE))
         .execute();
-    await recordAudit(db, by, audit.action, audit.subject, audit.details);
+    for (const { action, subject, details } of audits) await recordAudit(db, by, action, subject, details);
     return true;
   });
 }

@@ -6,6 +6,7 @@ import {
   type LeaveRecord,
   type Named,
   type PositionRecord,
+  type RecordType,
   type UnitRecord,
   type UserRecord,
 } from './records.js';
@@ -33,7 +34,7 @@ export function positionView(position: PositionRecord): Position {
 }
 
 /** What was given, without what time or the tree makes of it. */
-export function storedUserView(user: UserRecord): Omit<User, 'effective'> {
+function storedUserView(user: UserRecord): Omit<User, 'effective'> {
   return {
     username: user.id,
     displayName: user.name,
@@ -59,9 +60,14 @@ export function userView(structure: Structure, user: UserRecord, now: number): U
   };
 }
 
-export const STORED_VIEWS = {
+const STORED_VIEWS = {
   unit: unitView,
   position: positionView,
   group: groupView,
   user: storedUserView,
 };
+
+/** As a file holds it. */
+export function storedView(type: RecordType, record: Named): object {
+  return (STORED_VIEWS[type] as (record: Named) => object)(record);
+}

@@ -148,7 +148,7 @@ export interface ImportProblem {
 }
 
 export interface ImportReport {
-  /** False for a preview, and whenever there is a problem. */
+  /** False for a preview, which is the only report that can have problems. */
   isApplied: boolean;
   counts: { added: number; changed: number; writtenOff: number; reinstated: number; unchanged: number };
   /** Write-offs first. A very long list is cut, and `counts` is not. */
@@ -186,5 +186,8 @@ export interface OrganisationOperations {
   getGroups(input: Listing): Group[];
   writeOffGroup(input: { id: string }): Group;
   reinstateGroup(input: { id: string }): Group;
+  /** Give the file as `text`, or as `base64` if its encoding is in doubt. */
+  importOrganisation(input: ImportOptions & Changes<{ text: string; base64: string }>): ImportReport;
+  exportOrganisation(input: Changes<{ format: 'csv' | 'json' }>): { format: 'csv' | 'json'; text: string };
   getOrganisationTree(input: { unit?: string | undefined }): UnitTree[];
 }

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { afterAll, describe, expect, it } from 'vitest';
-import { ROW_LENGTH_MAX, splitLines } from '../../src/cli/records/lines.js';
+import { ROW_LENGTH_MAX, splitLines } from '../../src/tabular/index.js';
 import { openRecords, type ReadOptions } from '../../src/cli/records/records-file.js';
 import { Sandbox } from './command.js';
 

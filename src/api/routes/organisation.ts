@@ -28,5 +28,7 @@ export function addOrganisationRoutes(app: App, context: Context): void {
     ['DELETE', '/api/groups/:id', 'writeOffGroup', 'Write off a group'],
     ['POST', '/api/groups/:id/reinstatement', 'reinstateGroup', 'Reinstate a group'],
     ['GET', '/api/organisation/tree', 'getOrganisationTree', 'Get the tree of units and positions'],
+    ['POST', '/api/organisation/import', 'importOrganisation', 'Import a CSV or JSON file, or preview that'],
+    ['GET', '/api/organisation/export', 'exportOrganisation', 'Export as CSV or JSON'],
   ]);
 }

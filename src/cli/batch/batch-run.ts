@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, type StartedInstance, TidemillError, type Variables } from '../../protocol/index.js';
-import type { GoodRow, Row } from '../records/row.js';
+import type { GoodRow, Row } from '../../tabular/index.js';
 import type { RowKeys } from './row-keys.js';
 import type { RowProblem, RowResult } from './tally.js';
 

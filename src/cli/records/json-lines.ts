@@ -1,6 +1,12 @@
 import { isVariables, messageOf, parseJson } from '../../protocol/index.js';
-import { type Line, ROW_TOO_LONG } from './lines.js';
-import { NOT_UTF8, type Row, type RowReader, UNDECODED } from './row.js';
+import {
+  type Line,
+  NOT_UTF8,
+  type Row,
+  ROW_TOO_LONG,
+  type RowReader,
+  UNDECODED,
+} from '../../tabular/index.js';
 
 export class JsonLinesReader implements RowReader {
   private line = 0;

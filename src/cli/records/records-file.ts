@@ -1,12 +1,21 @@
 import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
+import {
+  checkIsText,
+  type CsvHints,
+  CsvReader,
+  decodeText,
+  findLayout,
+  type Line,
+  NOT_UTF8,
+  type Row,
+  type RowReader,
+  splitLines,
+  UNDECODED,
+} from '../../tabular/index.js';
 import { fileProblem, UsageError } from '../failure.js';
-import { type CsvHints, findLayout } from './csv-layout.js';
-import { CsvReader } from './csv.js';
 import { JsonLinesReader } from './json-lines.js';
-import { decodeText, type Line, splitLines } from './lines.js';
-import { NOT_UTF8, type Row, type RowReader, UNDECODED } from './row.js';
 
 export interface ReadOptions extends CsvHints {
   /** Default by the file's extension, else by its first character. */
@@ -41,17 +50,6 @@ async function openSource(path: string): Promise<Source> {
   const stats = await stat(path);
   if (!stats.isFile()) return { bytes: createReadStream(path) };
   return { realPath: await realpath(path), size: stats.size, bytes: createReadStream(path) };
-}
-
-function checkIsText(sample: readonly Line[]): void {
-  const first = sample[0] ?? '';
-  if (first.startsWith('PK\x03\x04') || first.startsWith(`${UNDECODED}${UNDECODED}\x11`)) {
-    throw new UsageError('it is a spreadsheet workbook or a zip archive, not text: save the sheet as CSV');
-  }
-  if (first.startsWith(`\x1f${UNDECODED}`)) throw new UsageError('it is compressed with gzip: unpack it');
-  if (first.includes('\0')) {
-    throw new UsageError('it is not text, or is UTF-16 with no byte order mark: try --encoding utf-16le');
-  }
 }
 
 function chooseFormat(path: string, sample: readonly Line[], options: ReadOptions): Format {

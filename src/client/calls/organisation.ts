@@ -1,9 +1,12 @@
 import type {
   Group,
   GroupInput,
+  ImportOptions,
+  ImportReport,
   LeaveInput,
   Position,
   PositionInput,
+  Resource,
   Unit,
   UnitInput,
   UnitStatus,
@@ -15,7 +18,7 @@ import type {
   UserQuery,
   WorkEvent,
 } from '../../protocol/index.js';
-import type { Caller } from './caller.js';
+import { type Caller, readResource } from './caller.js';
 
 interface ListOptions {
   /** By default `active`. */
@@ -62,6 +65,10 @@ export interface OrganisationCalls {
 
   /** The top units, or the one named, with everything below. */
   getOrganisationTree(unit?: string): Promise<UnitTree[]>;
+  /** All or nothing: a bad row makes it throw, and a preview lists every one. A string is a path. */
+  importOrganisation(file: string | Resource, options?: ImportOptions): Promise<ImportReport>;
+  /** Gives the text of a file that `importOrganisation` reads. */
+  exportOrganisation(format?: 'csv' | 'json'): Promise<string>;
 }
 
 export function organisationCalls(call: Caller): OrganisationCalls {
@@ -91,5 +98,12 @@ export function organisationCalls(call: Caller): OrganisationCalls {
     writeOffGroup: (id) => call('writeOffGroup', { id }),
     reinstateGroup: (id) => call('reinstateGroup', { id }),
     getOrganisationTree: (unit) => call('getOrganisationTree', { unit }),
+    importOrganisation: async (file, options) => {
+      const { content } = await readResource(file);
+      const given =
+        typeof content === 'string' ? { text: content } : { base64: Buffer.from(content).toString('base64') };
+      return call('importOrganisation', { ...options, ...given });
+    },
+    exportOrganisation: async (format) => (await call('exportOrganisation', { format })).text,
   };
 }

@@ -31,6 +31,29 @@ const USER_QUERY = z.strictObject({
   after: NAME.optional(),
 });
 
+const IMPORT = z
+  .strictObject({
+    text: z.string().optional(),
+    base64: z
+      .string()
+      .regex(/^[\w+/\r\n-]*(?:==?\s*)?$/, 'expected base64')
+      .optional(),
+    format: z.enum(['csv', 'json']).optional(),
+    encoding: NAME.optional(),
+    delimiter: z
+      .string()
+      .regex(/^[^"\r\n]$/, 'expected one character other than a quote')
+      .optional(),
+    headerLine: z.int().min(1).max(ORG_LIMITS.importRowsMax).optional(),
+    ignoreColumns: z.array(NAME).max(ORG_LIMITS.listLengthMax).optional(),
+    preview: z.boolean().optional(),
+    writeOffMissing: z.boolean().optional(),
+  })
+  .refine(
+    ({ text, base64 }) => (text === undefined) !== (base64 === undefined),
+    'give either text or base64',
+  );
+
 function editorOf({ access }: Services, by: Principal): org.Editor {
   return { by, mayGrant: access.can(by, 'access.manage') };
 }
@@ -157,6 +180,21 @@ export const ORGANISATION_OPERATIONS: OperationTable<keyof OrganisationOperation
   getGroups: groups.list,
   writeOffGroup: groups.writeOff,
   reinstateGroup: groups.reinstate,
+  importOrganisation: operation(IMPORT, (services, by, { text, base64 = '', ...options }) =>
+    org.importFile(
+      services.directory,
+      editorOf(services, by),
+      text ?? Buffer.from(base64, 'base64'),
+      options,
+    ),
+  ),
+  exportOrganisation: operation(
+    z.strictObject({ format: z.enum(['csv', 'json']).default('json') }),
+    async ({ directory }, { tenant }, { format }) => ({
+      format,
+      text: await org.exportFile(directory.chartOf(tenant), format),
+    }),
+  ),
   getOrganisationTree: operation(
     z.strictObject({ unit: ID.optional() }),
     ({ directory }, { tenant }, { unit }) => Promise.resolve(org.treeOf(directory.chartOf(tenant), unit)),
@@ -193,5 +231,7 @@ export const ORGANISATION_RULES: RuleTable<keyof OrganisationOperations> = {
   getGroups: READ,
   writeOffGroup: MANAGE,
   reinstateGroup: MANAGE,
+  importOrganisation: MANAGE,
+  exportOrganisation: READ,
   getOrganisationTree: READ,
 };

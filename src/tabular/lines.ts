@@ -1,5 +1,6 @@
 import { pipeline, type Readable } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
+import { UNDECODED, unreadableFile } from './row.js';
 
 /** In characters. With the window of rows in flight, this bounds the memory that a file can take. */
 export const ROW_LENGTH_MAX = 1024 * 1024;
@@ -33,4 +34,15 @@ export async function* splitLines(text: AsyncIterable<string>): AsyncGenerator<L
     if (lines.length > 0) yield lines.map(bounded);
   }
   if (unfinished !== '') yield [bounded(unfinished)];
+}
+
+export function checkIsText(sample: readonly Line[]): void {
+  const first = sample[0] ?? '';
+  if (first.startsWith('PK\x03\x04') || first.startsWith(`${UNDECODED}${UNDECODED}\x11`)) {
+    throw unreadableFile('it is a spreadsheet workbook or a zip archive, not text: save the sheet as CSV');
+  }
+  if (first.startsWith(`\x1f${UNDECODED}`)) throw unreadableFile('it is compressed with gzip: unpack it');
+  if (first.includes('\0')) {
+    throw unreadableFile('it is not text, or is UTF-16 with no byte order mark: try --encoding utf-16le');
+  }
 }

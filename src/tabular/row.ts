@@ -1,4 +1,4 @@
-import type { Variables } from '../../protocol/index.js';
+import { TidemillError, type Variables } from '../protocol/index.js';
 
 export interface GoodRow {
   /** Where the row begins in the file, from 1. */
@@ -24,3 +24,7 @@ export interface RowReader {
 export const UNDECODED = '\uFFFD';
 export const NOT_UTF8 =
   'it is not valid UTF-8: name the encoding, such as --encoding windows-1252, or save the file as UTF-8';
+
+/** For a fault of the whole file. The reason reads on from the file's name. */
+export const unreadableFile = (reason: string): TidemillError =>
+  new TidemillError('INVALID_ARGUMENT', reason);

@@ -1,8 +1,7 @@
 // Finds the delimiter and the header of a CSV file from its first lines.
-import { UsageError } from '../failure.js';
 import { type Cells, CsvSplitter } from './csv-splitter.js';
 import type { Line } from './lines.js';
-import type { BadRow } from './row.js';
+import { type BadRow, unreadableFile } from './row.js';
 
 export interface CsvHints {
   delimiter?: string;
@@ -55,14 +54,14 @@ function titleCount({ rows }: Reading): number {
 function checkColumns({ line, cells }: Cells, guessed: boolean): void {
   const number = cells.find((name) => NUMBER.test(name));
   if (guessed && number !== undefined) {
-    throw new UsageError(
+    throw unreadableFile(
       `line ${line} has the number ${number} where a column name should be: add a header, or confirm it with --header-line ${line}`,
     );
   }
   const seen = new Set<string>();
   for (const name of cells) {
     if (name !== '' && seen.has(name)) {
-      throw new UsageError(`the header on line ${line} has two columns named "${name}": rename one`);
+      throw unreadableFile(`the header on line ${line} has two columns named "${name}": rename one`);
     }
     seen.add(name);
   }
@@ -83,8 +82,8 @@ export function findLayout(sample: readonly Line[], hints: CsvHints): CsvLayout 
   const guessed = hints.headerLine === undefined;
   const titles = reading.rows.slice(0, guessed ? titleCount(reading) : 0);
   const header = reading.rows[titles.length];
-  if (!header) throw new UsageError(`there is no header on or after line ${firstLine}`);
-  if ('problem' in header) throw new UsageError(`in the header on line ${header.line}, ${header.problem}`);
+  if (!header) throw unreadableFile(`there is no header on or after line ${firstLine}`);
+  if ('problem' in header) throw unreadableFile(`in the header on line ${header.line}, ${header.problem}`);
   const columns = header.cells.map((name) => name.trim());
   checkColumns({ line: header.line, cells: columns }, guessed);
   return {

@@ -1,4 +1,4 @@
-import { setProperty, type Variables } from '../../protocol/index.js';
+import { setProperty, type Variables } from '../protocol/index.js';
 import type { CsvLayout } from './csv-layout.js';
 import { type Cells, CsvSplitter } from './csv-splitter.js';
 import type { Line } from './lines.js';

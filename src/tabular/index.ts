@@ -1,0 +1,4 @@
+export { CsvReader } from './csv.js';
+export { type CsvHints, type CsvLayout, findLayout } from './csv-layout.js';
+export * from './lines.js';
+export * from './row.js';

@@ -21,7 +21,9 @@ function sampleFile(userCount) {
       rows.push(`unit,unit-${team},Unit ${team},${team > 0 ? `unit-${(team - 1) >> 3}` : ''},,,,,`);
       rows.push(`position,head-${team},Head,,unit-${team},yes,,,`);
     }
-    rows.push(`user,user-${at},User ${at},,unit-${team},,user-${at}@example.com,${isHead ? `head-${team}` : ''},all`);
+    rows.push(
+      `user,user-${at},User ${at},,unit-${team},,user-${at}@example.com,${isHead ? `head-${team}` : ''},all`,
+    );
   }
   return { name: 'organisation.csv', content: Buffer.from(rows.join('\n')) };
 }
@@ -62,7 +64,11 @@ export async function measure({ users = '50000' }) {
     await time('Preview the CSV file', () => mill.importOrganisation(file, { preview: true }));
     await time('Import it', () => mill.importOrganisation(file));
     await time('Import it again, unchanged', () => mill.importOrganisation(file));
-    await time('Move a user', (at) => mill.saveUser({ username: `user-${at + 1}`, units: ['unit-9'] }), REPEATS);
+    await time(
+      'Move a user',
+      (at) => mill.saveUser({ username: `user-${at + 1}`, units: ['unit-9'] }),
+      REPEATS,
+    );
     await time('Move a unit', (at) => mill.saveUnit({ id: `unit-${at + 20}`, parent: 'unit-0' }), REPEATS);
     await time('Search by name', (at) => mill.getUsers({ text: `user 12${at}` }), REPEATS);
     await time('Get the tree', () => mill.getOrganisationTree());

@@ -32,7 +32,9 @@ it('judges a change against what another node has written, and forgets one that 
     remove();
     await mill.saveUser({ username: 'zoe', manager: 'reviewer-1' });
   });
-  await expect(editRecord(other, editor, 'user', 'reviewer-1', () => ({ manager: 'zoe' }))).rejects.toThrow('their own manager');
+  await expect(editRecord(other, editor, 'user', 'reviewer-1', () => ({ manager: 'zoe' }))).rejects.toThrow(
+    'their own manager',
+  );
 
   await editRecord(other, editor, 'user', 'new', () => ({}));
   expect(services.directory.member(tenant, 'new')).toBeUndefined();

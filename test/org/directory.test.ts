@@ -37,7 +37,9 @@ describe('the tree', () => {
 
   it('refuses cycles, also one that the tree closes', async () => {
     const { mill } = await open();
-    await expect(mill.saveUnit({ id: 'press', parent: 'editorial' })).rejects.toThrow('press > editorial > journals > press');
+    await expect(mill.saveUnit({ id: 'press', parent: 'editorial' })).rejects.toThrow(
+      'press > editorial > journals > press',
+    );
     await expect(mill.saveUser({ username: 'new', manager: 'new' })).rejects.toThrow('new > new');
     await expect(mill.saveUser({ username: 'ann', manager: 'zoe' })).rejects.toThrow('ann > zoe > bob > ann');
     await mill.saveUnit({ id: 'board' });
@@ -48,7 +50,10 @@ describe('the tree', () => {
 
   it('is bounded in depth, also when a branch moves', async () => {
     const { mill } = await open();
-    const rows = Array.from({ length: ORG_LIMITS.unitDepthMax }, (_, at) => `unit,u${at},${at ? `u${at - 1}` : ''}`);
+    const rows = Array.from(
+      { length: ORG_LIMITS.unitDepthMax },
+      (_, at) => `unit,u${at},${at ? `u${at - 1}` : ''}`,
+    );
     await mill.importOrganisation(file(['type,id,parent', ...rows].join('\n')));
     await expect(mill.saveUnit({ id: 'u0', parent: 'press' })).rejects.toThrow('deeper than 32');
   });
@@ -77,7 +82,11 @@ describe('writing off', () => {
     expect((await mill.getPositions()).map(({ id }) => id)).toEqual(['director']);
     await expect(mill.saveUser({ username: 'ann', units: ['editorial'] })).rejects.toThrow('written off');
     await expect(mill.reinstatePosition('editor')).rejects.toThrow('written off');
-    expect(await mill.reinstateUser('zoe')).toMatchObject({ positions: [], units: ['special-issue'], groups: ['reviewers'] });
+    expect(await mill.reinstateUser('zoe')).toMatchObject({
+      positions: [],
+      units: ['special-issue'],
+      groups: ['reviewers'],
+    });
     expect(await mill.reinstateUnit('editorial')).toMatchObject({ name: 'Editorial', status: 'active' });
     await expect(mill.writeOffUser('nobody')).rejects.toMatchObject({ code: 'NOT_FOUND' });
   });
@@ -118,7 +127,9 @@ describe('a leave', () => {
     const { mill } = await open();
     await mill.setLeave('bob', { from: '2130-07-01', until: '2130-07-14', deputy: 'zoe' });
     await mill.setLeave('zoe', { from: '2130-07-15', deputy: 'bob' });
-    await expect(mill.setLeave('zoe', { from: '2130-07-14', deputy: 'bob' })).rejects.toThrow('zoe > bob > zoe');
+    await expect(mill.setLeave('zoe', { from: '2130-07-14', deputy: 'bob' })).rejects.toThrow(
+      'zoe > bob > zoe',
+    );
     await expect(mill.setLeave('ann', { deputy: 'ann' })).rejects.toThrow('their own deputy');
   });
 
@@ -147,11 +158,19 @@ it('keeps a work history with the names of the time, and audits each change once
   await mill.reinstateUser('bob');
   const history = (await mill.getWorkHistory('bob')).reverse();
   expect(history.map(({ event, units }) => `${event} ${units[0].name}`)).toEqual([
-    'joined Editorial', 'moved Content', 'moved Journals', 'leave-set Journals', 'leave-ended Journals', 'left Journals', 'rejoined Journals',
+    'joined Editorial',
+    'moved Content',
+    'moved Journals',
+    'leave-set Journals',
+    'leave-ended Journals',
+    'left Journals',
+    'rejoined Journals',
   ]);
   const { items } = await mill.searchAudit({ filter: { subject: 'bob' } });
   expect(items).toHaveLength(6);
-  expect(items.map(({ action }) => action)).toEqual(expect.arrayContaining(['user.write-off', 'user.reinstate']));
+  expect(items.map(({ action }) => action)).toEqual(
+    expect.arrayContaining(['user.write-off', 'user.reinstate']),
+  );
   expect(JSON.stringify(items)).toContain('{"name":"email","before":"bob@example.com","after":null}');
 });
 
@@ -164,7 +183,10 @@ it('finds and pages users, within the tenant', async () => {
   expect(await names({ manager: 'ann' })).toEqual(['bob']);
   expect(await names({ status: 'written-off' })).toEqual(['reviewer-1']);
   expect((await mill.getUsers({ limit: 2 })).page).toEqual({ totalItems: 4, endCursor: 'bob' });
-  expect(await mill.getUsers({ limit: 2, after: 'bob' })).toMatchObject({ items: [{}, { username: 'zoe' }], page: { endCursor: null } });
+  expect(await mill.getUsers({ limit: 2, after: 'bob' })).toMatchObject({
+    items: [{}, { username: 'zoe' }],
+    page: { endCursor: null },
+  });
   expect(await mill.lookUpUsers('review')).toEqual([
     { username: 'reviewer-2', displayName: 'Reviewer 2', duty: null, status: 'active', deputy: null },
   ]);
@@ -224,7 +246,9 @@ describe('before a change commits', () => {
         throw new TidemillError('INVALID_STATE', 'No viewer would be left');
     });
     await mill.writeOffUser('zoe');
-    await expect(mill.writeOffGroup('reviewers')).rejects.toMatchObject(refusal('INVALID_STATE', 'No viewer'));
+    await expect(mill.writeOffGroup('reviewers')).rejects.toMatchObject(
+      refusal('INVALID_STATE', 'No viewer'),
+    );
     const preview = await mill.importOrganisation(file('type,id,roles\ngroup,reviewers,'), { preview: true });
     expect(preview.problems).toEqual([{ line: null, message: 'No viewer would be left' }]);
     expect(member('reviewer-1').roles.has('viewer')).toBe(true);
@@ -235,20 +259,33 @@ describe('before a change commits', () => {
   it('the quota and the roles are asked for', async () => {
     const { store, tenant, by } = await open();
     let usersMax = 6;
-    const directory = new Directory({ store, logger: SILENT_LOGGER, usersMaxOf: () => usersMax, isRole: (_, role) => role === 'known' });
+    const directory = new Directory({
+      store,
+      logger: SILENT_LOGGER,
+      usersMaxOf: () => usersMax,
+      isRole: (_, role) => role === 'known',
+    });
     const add = (username, roles = []) => directory.ensureMember(by, tenant, { username, roles });
     await expect(add('x', ['other'])).rejects.toThrow("the role 'other', which does not exist");
     const outcomes = await Promise.allSettled([add('x', ['known']), add('x'), add('y')]);
-    expect(outcomes).toMatchObject([{ status: 'fulfilled' }, { status: 'fulfilled' }, { reason: refusal('INVALID_STATE', 'quota is 6') }]);
+    expect(outcomes).toMatchObject([
+      { status: 'fulfilled' },
+      { status: 'fulfilled' },
+      { reason: refusal('INVALID_STATE', 'quota is 6') },
+    ]);
     expect(directory.member(tenant, 'x').roles).toEqual(new Set(['known']));
     usersMax = 2;
     await setWrittenOff(directory, { by, mayGrant: true }, 'user', 'x', true);
-    await expect(setWrittenOff(directory, { by, mayGrant: true }, 'user', 'x', false)).rejects.toThrow('quota');
+    await expect(setWrittenOff(directory, { by, mayGrant: true }, 'user', 'x', false)).rejects.toThrow(
+      'quota',
+    );
   });
 
   it('a full queue refuses at once', async () => {
     const { directory, by } = await open({ sample: false });
-    const imports = Array.from({ length: 5 }, () => importFile(directory, { by, mayGrant: true }, 'id\nann', {}));
+    const imports = Array.from({ length: 5 }, () =>
+      importFile(directory, { by, mayGrant: true }, 'id\nann', {}),
+    );
     const outcomes = await Promise.allSettled(imports);
     expect(outcomes.map(({ reason }) => reason?.code)).toEqual([...Array(4), 'RESOURCE_EXHAUSTED']);
   });
@@ -257,7 +294,11 @@ describe('before a change commits', () => {
 it('tells listeners before it answers, though one of them fails', async () => {
   const { mill, directory, member } = await open({ sample: false });
   const listener = vi.fn(() => member('ann').displayName);
-  onTestFinished(directory.onChange(() => { throw new Error('broken'); }));
+  onTestFinished(
+    directory.onChange(() => {
+      throw new Error('broken');
+    }),
+  );
   onTestFinished(directory.onChange(listener));
   await mill.saveUser({ username: 'ann', displayName: 'Ann' });
   expect(listener).toHaveReturnedWith('Ann');

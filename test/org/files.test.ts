@@ -5,10 +5,29 @@ import { CSV, file, refusal, SAMPLE, sharedNode } from './sample.js';
 
 const open = sharedNode();
 
-const preview = (mill, content, options = {}) => mill.importOrganisation(file(content), { ...options, preview: true });
+const preview = (mill, content, options = {}) =>
+  mill.importOrganisation(file(content), { ...options, preview: true });
 
 describe('a round trip', () => {
-  const AWKWARD = ['=1+1', "'=1+1", "''@x", '+1', '-1', 'a;=b', 'a; "=b"', "a;'=b", 'a,b', 'a|b', '[1]', '"q"', "O'Neil", '__proto__', '名前', '\uFFFD', '007'];
+  const AWKWARD = [
+    '=1+1',
+    "'=1+1",
+    "''@x",
+    '+1',
+    '-1',
+    'a;=b',
+    'a; "=b"',
+    "a;'=b",
+    'a,b',
+    'a|b',
+    '[1]',
+    '"q"',
+    "O'Neil",
+    '__proto__',
+    '名前',
+    '\uFFFD',
+    '007',
+  ];
 
   it.each(['csv', 'json'])('keeps everything in %s', async (format) => {
     const { mill } = await open();
@@ -52,7 +71,10 @@ it('previews what it then does, and leaves alone the columns that a file lacks',
     { action: 'add', id: 'new' },
   ]);
   expect(member('new')).toBeUndefined();
-  expect(await mill.importOrganisation(file(staff), { writeOffMissing: true })).toEqual({ ...report, isApplied: true });
+  expect(await mill.importOrganisation(file(staff), { writeOffMissing: true })).toEqual({
+    ...report,
+    isApplied: true,
+  });
   expect(member('bob')).toMatchObject({ email: 'bob@example.com', manager: 'ann' });
   const { items } = await mill.searchAudit({ filter: { action: 'organisation.import' } });
   expect(JSON.stringify(items)).toContain('"action":"write-off","type":"user","id":"reviewer-1"');
@@ -79,15 +101,20 @@ it('names each bad row, and no other, and imports nothing', async () => {
   ];
   const text = ['type,id,kind,parent,unit,E-mail,manager,deputy', ...rows.map(([row]) => row)].join('\n');
   expect((await preview(mill, text)).problems).toEqual(
-    rows.flatMap(([, reason], at) => (reason ? [{ line: at + 2, message: expect.stringContaining(reason) }] : [])),
+    rows.flatMap(([, reason], at) =>
+      reason ? [{ line: at + 2, message: expect.stringContaining(reason) }] : [],
+    ),
   );
-  await expect(mill.importOrganisation(file(text))).rejects.toMatchObject(refusal('INVALID_ARGUMENT', 'Line 16: '));
+  await expect(mill.importOrganisation(file(text))).rejects.toMatchObject(
+    refusal('INVALID_ARGUMENT', 'Line 16: '),
+  );
   expect((await mill.getUsers()).items).toEqual([]);
 });
 
 it('names the lines of bad JSON records', async () => {
   const { mill } = await open();
-  const text = '{"users": [\n{"username": "a", "duty": "\\"],{"},\n{"username": "b",\n"password": "hunter2"},\n\n7],\n"groups": [{}]}';
+  const text =
+    '{"users": [\n{"username": "a", "duty": "\\"],{"},\n{"username": "b",\n"password": "hunter2"},\n\n7],\n"groups": [{}]}';
   expect((await preview(mill, text)).problems).toEqual([
     { line: 3, message: 'the field "password" is unknown' },
     { line: 6, message: 'it is not a JSON object' },
@@ -105,8 +132,15 @@ it.each([
   ['semicolons and CRLF', divided(';').replaceAll('\n', '\r\n')],
   ['UTF-16 with tabs', Buffer.from(`\uFEFF${divided('\t')}`, 'utf16le')],
   ['a named encoding', Buffer.from(CSV, 'latin1'), { encoding: 'windows-1252' }],
-  ['a title, capitals and empty rows', ['Staff,,,', '', HEADER.toUpperCase(), ...ROWS.join('\n,,,\n').split('\n')].join('\n')],
-  ['an ignored column', [`Floor,${HEADER}`, ...ROWS.map((row) => `3,${row}`)].join('\n'), { ignoreColumns: ['floor'] }],
+  [
+    'a title, capitals and empty rows',
+    ['Staff,,,', '', HEADER.toUpperCase(), ...ROWS.join('\n,,,\n').split('\n')].join('\n'),
+  ],
+  [
+    'an ignored column',
+    [`Floor,${HEADER}`, ...ROWS.map((row) => `3,${row}`)].join('\n'),
+    { ignoreColumns: ['floor'] },
+  ],
 ])('reads %s as the clean file', async (_, content, options = {}) => {
   const { mill } = await open({ sample: false });
   await mill.importOrganisation(file(content), options);
@@ -138,6 +172,8 @@ it('bounds the number of records, and the report', async () => {
   const { mill } = await open({ sample: false });
   const groups = Array.from({ length: ORG_LIMITS.recordsMax.group + 1 }, (_, at) => ({ id: `g${at}` }));
   const report = await preview(mill, JSON.stringify({ groups }));
-  expect(report.problems).toEqual([{ line: null, message: expect.stringContaining('may have 10000 groups') }]);
+  expect(report.problems).toEqual([
+    { line: null, message: expect.stringContaining('may have 10000 groups') },
+  ]);
   expect([report.counts.added, report.changes.length]).toEqual([10_001, ORG_LIMITS.reportItemsMax]);
 });

@@ -21,11 +21,17 @@ afterAll(async () => {
 it('serves edits, queries and files over REST', async () => {
   const path = `/api/users/${encodeURIComponent('é?#')}`;
   expect(await api.ok('PUT', path, { manager: 'ann' })).toMatchObject({ username: 'é?#' });
-  expect((await api.ok('GET', '/api/users?manager=ann&limit=1')).page).toEqual({ totalItems: 2, endCursor: 'bob' });
+  expect((await api.ok('GET', '/api/users?manager=ann&limit=1')).page).toEqual({
+    totalItems: 2,
+    endCursor: 'bob',
+  });
   expect(await api.ok('DELETE', path)).toMatchObject({ status: 'written-off' });
   const { text } = await api.ok('GET', '/api/organisation/export?format=csv');
   const base64 = Buffer.from(text).toString('base64');
-  expect(await api.ok('POST', '/api/organisation/import', { base64 })).toMatchObject({ isApplied: true, changes: [] });
+  expect(await api.ok('POST', '/api/organisation/import', { base64 })).toMatchObject({
+    isApplied: true,
+    changes: [],
+  });
   for (const body of [{}, { base64: 'id,name' }, { text: 'id\na/b' }])
     expect((await api.call('POST', '/api/organisation/import', body)).status).toBe(400);
 });

@@ -128,7 +128,12 @@ export const ORGANISATION_OPERATIONS: OperationTable<keyof OrganisationOperation
         checkPassword(password);
       }
       await org.editRecord(services.directory, editor, 'user', username, () => ({ name, ...fields }));
-      if (password !== undefined) await services.access.setPassword(by, username, password);
+      try {
+        if (password !== undefined) await services.access.setPassword(by, username, password);
+      } catch (error) {
+        if (!(error instanceof TidemillError)) throw error;
+        throw new TidemillError(error.code, `The user is saved, but the password is not: ${error.message}`);
+      }
       return userOf(services, by, username);
     },
   ),

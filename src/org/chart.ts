@@ -1,6 +1,7 @@
 import type { Draft } from './draft.js';
 import {
   emptyMaps,
+  type Named,
   nextTurn,
   RECORD_TYPES,
   type RecordMaps,
@@ -68,13 +69,11 @@ export class Chart extends Structure {
       this.count(before, after);
       if (!before) this.usernames = undefined;
     }
-    for (const type of RECORD_TYPES) this.adoptAll(type, draft);
+    for (const type of RECORD_TYPES) {
+      const records: Map<string, Named> = this.records[type];
+      for (const [id, record] of draft.changed[type]) records.set(id, record);
+    }
     this.revision++;
-  }
-
-  private adoptAll<Type extends RecordType>(type: Type, draft: Draft): void {
-    const records: Map<string, Records[Type]> = this.records[type];
-    for (const [id, record] of draft.changed[type]) records.set(id, record);
   }
 
   private count(before: UserRecord | undefined, after: UserRecord): void {

@@ -37,7 +37,7 @@ export abstract class Structure {
     return record;
   }
 
-  isActive(type: RecordType, id: string | null): id is string {
+  isActive(type: RecordType, id: string | null): boolean {
     return id !== null && this.find(type, id)?.isWrittenOff === false;
   }
 

@@ -171,7 +171,9 @@ it('keeps a work history with the names of the time, and audits each change once
   expect(items.map(({ action }) => action)).toEqual(
     expect.arrayContaining(['user.write-off', 'user.reinstate']),
   );
-  expect(JSON.stringify(items)).toContain('{"name":"email","before":"bob@example.com","after":null}');
+  expect(items.map(({ details }) => details).join()).toContain(
+    '{"name":"email","before":"bob@example.com","after":null}',
+  );
 });
 
 it('finds and pages users, within the tenant', async () => {
@@ -302,4 +304,23 @@ it('tells listeners before it answers, though one of them fails', async () => {
   onTestFinished(directory.onChange(listener));
   await mill.saveUser({ username: 'ann', displayName: 'Ann' });
   expect(listener).toHaveReturnedWith('Ann');
+});
+
+it('asks for the finer permissions, and keeps a password out of its records', async () => {
+  const { mill, access } = await open({ username: 'zoe' });
+  const setPassword = vi.spyOn(access, 'setPassword').mockResolvedValue(undefined);
+  onTestFinished(() => void vi.restoreAllMocks());
+  const saved = await mill.saveUser({ username: 'new', password: 'a long passphrase' });
+  expect(setPassword).toHaveBeenCalledExactlyOnceWith(expect.anything(), 'new', 'a long passphrase');
+  const kept = [saved, await mill.searchAudit(), await mill.exportOrganisation()];
+  expect(JSON.stringify(kept)).not.toContain('passphrase');
+
+  const can = vi.spyOn(access, 'can').mockImplementation((_, permission) => permission !== 'access.manage');
+  for (const user of [{ password: 'a long passphrase' }, { roles: ['viewer'] }])
+    await expect(mill.saveUser({ username: 'bob', ...user })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+  can.mockReturnValue(false);
+  for (const call of ['getUser', 'setLeave', 'endLeave', 'getWorkHistory']) {
+    await mill[call]('zoe');
+    await expect(mill[call]('bob')).rejects.toMatchObject({ code: 'FORBIDDEN' });
+  }
 });

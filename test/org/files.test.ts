@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { ORG_LIMITS } from '../../src/org/index.js';
 import { CSV, file, refusal, SAMPLE, sharedNode } from './sample.js';
@@ -48,7 +49,10 @@ describe('a round trip', () => {
     expect(await copy.getUsers({ status: 'any' })).toEqual(await mill.getUsers({ status: 'any' }));
     expect(await copy.exportOrganisation('json')).toBe(await mill.exportOrganisation('json'));
     expect((await preview(mill, bytes, { writeOffMissing: true })).changes).toEqual([]);
-    if (format === 'csv') expect(bytes.toString()).not.toMatch(/(^|[,;])[ "]*[=+@-]/m);
+    if (format === 'json') return;
+    // As a spreadsheet cuts it at commas, and as one cuts it at semicolons.
+    const cells = [...parse(bytes, { bom: true }).flat(), ...bytes.toString().split(/[;\n]/)];
+    expect(cells.filter((cell) => /^[ "]*[=+@-]/.test(cell))).toEqual([]);
   });
 
   it.each(['csv', 'json'])('of nothing changes nothing in %s', async (format) => {
@@ -77,7 +81,9 @@ it('previews what it then does, and leaves alone the columns that a file lacks',
   });
   expect(member('bob')).toMatchObject({ email: 'bob@example.com', manager: 'ann' });
   const { items } = await mill.searchAudit({ filter: { action: 'organisation.import' } });
-  expect(JSON.stringify(items)).toContain('"action":"write-off","type":"user","id":"reviewer-1"');
+  expect(items.map(({ details }) => details).join()).toContain(
+    '"action":"write-off","type":"user","id":"reviewer-1"',
+  );
 });
 
 it('names each bad row, and no other, and imports nothing', async () => {

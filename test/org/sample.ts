@@ -32,8 +32,17 @@ export function sharedNode() {
     const mill = embed(node.sessions, { username, tenant }, { logger });
     clients.push(mill);
     if (sample) await mill.importOrganisation(SAMPLE);
-    const { directory, ownership } = node.services;
+    const { directory, ownership, access } = node.services;
     const member = (name: string) => directory.member(tenant, name);
-    return { mill, tenant, store, directory, member, clock: ownership.clock, by: { username, tenant } };
+    return {
+      mill,
+      tenant,
+      store,
+      directory,
+      access,
+      member,
+      clock: ownership.clock,
+      by: { username, tenant },
+    };
   };
 }

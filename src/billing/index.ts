@@ -1,23 +1,9 @@
-import type { Store } from '../store/index.js';
-import type { Catalog } from '../catalog/index.js';
-import type { Ownership } from '../runtime/index.js';
-import type { Access } from '../access/index.js';
-import type { Notifier } from '../notify/index.js';
-import type { Logger } from '../protocol/index.js';
-
-export interface BillingParts {
-  readonly store: Store;
-  readonly catalog: Catalog;
-  readonly ownership: Ownership;
-  readonly access: Access;
-  readonly notifier: Notifier;
-  readonly logger: Logger;
-}
-
-export class Billing {
-  constructor(readonly parts: BillingParts) {}
-
-  async refresh(): Promise<void> {}
-
-  async close(): Promise<void> {}
-}
+export { assignPlan, grantCredit, revokeCredit, unassignPlan, updateAccount } from './accounts.js';
+export { Billing, type BillingParts } from './billing.js';
+export type { CostSource } from './books.js';
+export { isTimeZone, WEEKDAYS } from './calendar.js';
+export { reportCsv, statementCsv } from './csv.js';
+export { BILLING_LIMITS } from './limits.js';
+export { isCurrency, PRICE_DIGITS } from './money.js';
+export type { OtherCost } from './pricer.js';
+export { METERS } from './tariff.js';

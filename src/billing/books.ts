@@ -35,8 +35,6 @@ export class Books {
   async settle(): Promise<number> {
     const { runtime, clock } = this.parts.ownership;
     const now = clock.now();
-    // The commands of one commit share a time, so the one that is gathering may yet add earlier usage.
-    await runtime.committed();
     await runtime.settle();
     this.settledQuarter = periodOf(now);
     return now;

@@ -95,7 +95,7 @@ export class Pricer {
       if (level === 0) this.stored.delete(processId);
       else this.stored.set(processId, level);
     }
-    for (const { name, processId, amount } of costs) {
+    for (const { name, processId, amount } of tenure ? costs : []) {
       this.grow(`other\0${name}\0${processId ?? ''}`, scaled(amount, PRICE_DIGITS), () =>
         this.open({ kind: 'other', name, processId }, PRICE_SCALE, PRICE_SCALE),
       );

@@ -98,6 +98,7 @@ it('a prepaid tenant starts only while it has credit, by message too', async () 
   expect(await mill.getBillingAccount()).toMatchObject({ spent: '2.00', refusals: [{ processId: null }] });
   await expect(mill.start('a')).rejects.toMatchObject(REFUSED);
 
+  setTime('2030-01-01T00:15Z');
   await mill.grantCredit({ reference: 'second', amount: '5', expiryDate: '2030-01-02' });
   await run('a', 1);
   setTime('2030-01-02T00:00Z');

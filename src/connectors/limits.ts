@@ -23,6 +23,11 @@ export const AGENT_LIMITS = {
   documentBytesMax: 8 * 1024 * 1024,
   schemaBytesMax: 256 * 1024,
   jobTypesPerTenantMax: 5000,
+  /** One check of a value against its schema. */
+  validationMsMax: 1000,
+  yamlMsMax: 20_000,
+  /** Imports under way or waiting, for one tenant. */
+  importsMax: 4,
   /** Test calls under way for one tenant. */
   testsMax: 8,
   /** The library waits 30 s for an answer. */

@@ -3,6 +3,7 @@ import { Temporal } from 'temporal-polyfill';
 import { compileExpression, type Expression, FeelFunction, type FeelValue, toValue } from '../feel/index.js';
 import {
   type ActivatedJob,
+  type AgentTest,
   isName,
   isVariables,
   LIMITS,
@@ -118,7 +119,7 @@ function verdictOfError(error: Value, ignored: Variables): Verdict | undefined {
   }
 }
 
-function describeFailure({ code, message, how }: ConnectorFailure): Variables {
+export function describeFailure({ code, message, how }: ConnectorFailure): NonNullable<AgentTest['error']> {
   return { code, message, variables: how.variables ?? {} };
 }
 

@@ -34,6 +34,8 @@ export interface OutboundRequest {
   /** For all of it, redirects and the answer's body too. */
   readonly timeoutMs: number;
   readonly connectTimeoutMs?: number | undefined;
+  /** The longest silence once it is connected. */
+  readonly readTimeoutMs?: number | undefined;
   /** False gives a redirect as the answer. */
   readonly followsRedirects?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
@@ -169,7 +171,7 @@ export class Exchanges {
       request.signal?.throwIfAborted();
       for (let redirects = 0; redirects <= OUTBOUND_LIMITS.redirectsMax; redirects++) {
         const host = check(hop.url.hostname, portOf(hop.url));
-        const answer = await this.send(hop, host, stop.signal, request.connectTimeoutMs);
+        const answer = await this.send(hop, host, stop.signal, request);
         const { location } = answer.headers;
         const status = answer.statusCode as number;
         if (!REDIRECTS.has(status) || location === undefined || request.followsRedirects === false)
@@ -207,9 +209,10 @@ export class Exchanges {
     hop: Hop,
     host: string,
     signal: AbortSignal,
-    connectTimeoutMs: number | undefined,
+    timeouts: Pick<OutboundRequest, 'connectTimeoutMs' | 'readTimeoutMs'>,
   ): Promise<IncomingMessage> {
     const { method, url, body } = hop;
+    const { connectTimeoutMs, readTimeoutMs } = timeouts;
     const http = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
     const agent =
       this.agents.get(url.protocol) ?? new http.Agent({ keepAlive: true, timeout: IDLE_CONNECTION_MS });
@@ -226,20 +229,28 @@ export class Exchanges {
       );
     const headers = body ? { ...hop.headers, 'content-length': String(body.length) } : hop.headers;
     return new Promise((resolve, reject) => {
-      let isAnswered = false;
+      let answered: IncomingMessage | undefined;
       const sent = http.request(url, { method, headers, agent, lookup, signal }, (answer) => {
-        isAnswered = true;
+        answered = answer;
         resolve(answer);
       });
       if (connectTimeoutMs) limitConnecting(sent, url, connectTimeoutMs);
+      if (readTimeoutMs) {
+        sent.setTimeout(readTimeoutMs, () => {
+          // The agent's limit for idle connections rings here too, while it connects.
+          if (sent.socket?.connecting) return;
+          const message = `Nothing came from ${url.host} for ${readTimeoutMs} ms`;
+          (answered ?? sent).destroy(new TidemillError('DEADLINE_EXCEEDED', message));
+        });
+      }
       sent.on('error', (error: NodeJS.ErrnoException) => {
         // The other side may have closed a kept connection just as it was used again.
-        const isStale = !isAnswered && sent.reusedSocket && error.code === 'ECONNRESET';
-        if (isStale && REPEATABLE.has(method)) resolve(this.send(hop, host, signal, connectTimeoutMs));
+        const isStale = !answered && sent.reusedSocket && error.code === 'ECONNRESET';
+        if (isStale && REPEATABLE.has(method)) resolve(this.send(hop, host, signal, timeouts));
         else reject(error);
       });
       // As after an upgrade that nobody asked for.
-      sent.on('close', () => reject(new Error('the connection closed without an answer')));
+      sent.on('close', () => answered ?? reject(new Error('the connection closed without an answer')));
       sent.end(body);
     });
   }

@@ -6,5 +6,5 @@ export {
   parseHttpUrl,
 } from './http-exchange.js';
 export { Redactor } from './redactor.js';
-export { mapTexts, markReferences, settleMarks } from './references.js';
+export { mapTexts, markReferences, referencesIn, settleMarks } from './references.js';
 export { type Filled, SECRET_LIMITS, Secrets, type SecretsParts } from './secrets.js';

@@ -18,6 +18,18 @@ export function mapTexts<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, change)])) as T;
 }
 
+/** The names of the secrets that the value's texts refer to. */
+export function referencesIn(value: unknown, reference = REFERENCE): string[] {
+  const names = new Set<string>();
+  const search = (item: unknown): void => {
+    if (Array.isArray(item) || isVariables(item)) Object.values(item).forEach(search);
+    else if (typeof item === 'string' && item.includes('{{'))
+      for (const [, name] of item.matchAll(reference)) names.add(name as string);
+  };
+  search(value);
+  return [...names];
+}
+
 const marked = (reference: string): string => `{{${MARK}${reference.slice(2)}`;
 
 export function markReferences(text: string): string {

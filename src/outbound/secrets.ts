@@ -3,7 +3,7 @@ import { recordAudit, type SecretTable, type Store } from '../store/index.js';
 import { HostList } from './destinations.js';
 import type { Guard, HostLimit } from './guard.js';
 import { Redactor } from './redactor.js';
-import { mapTexts, MARKED_REFERENCE, REFERENCE, SECRET_NAME } from './references.js';
+import { mapTexts, MARKED_REFERENCE, REFERENCE, referencesIn, SECRET_NAME } from './references.js';
 import { Sealer } from './sealer.js';
 
 export const SECRET_LIMITS = { perTenantMax: 1000, valueBytesMax: 16 * 1024, hostsMax: 100 } as const;
@@ -104,7 +104,7 @@ export class Secrets {
   }
 
   /**
-   * A copy with each `{{secrets.NAME}}` in its texts filled in, and a function that blanks those values in any text.
+   * The value, or a copy with each `{{secrets.NAME}}` in its texts filled in, and a function that blanks those values in any text.
    * For settings, never for an instance's data. A secret that is limited to hosts needs `fillFor`.
    */
   async fill<T>(tenant: string, value: T): Promise<Filled<T>> {
@@ -138,19 +138,15 @@ export class Secrets {
   }
 
   private async open<T>(tenant: string, value: T, reference: RegExp): Promise<Opened<T>> {
-    const names = new Set<string>();
-    const copy = mapTexts(value, (text) => {
-      if (text.includes('{{')) for (const [, name] of text.matchAll(reference)) names.add(name as string);
-      return text;
-    });
+    const names = referencesIn(value, reference);
     const redactor = new Redactor();
-    const opened: Opened<T> = { value: copy, redactor, redact: (text) => redactor.text(text), limits: [] };
-    if (names.size === 0) return opened;
+    const opened: Opened<T> = { value, redactor, redact: (text) => redactor.text(text), limits: [] };
+    if (names.length === 0) return opened;
     const rows = await this.store.reads
       .selectFrom('secret')
       .selectAll()
       .where('tenant', '=', tenant)
-      .where('name', 'in', [...names].slice(0, SECRET_LIMITS.perTenantMax))
+      .where('name', 'in', names.slice(0, SECRET_LIMITS.perTenantMax))
       .execute();
     const values = new Map<string, string>();
     for (const name of names) {

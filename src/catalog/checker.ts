@@ -2,6 +2,7 @@ import type { Binding, Process } from '../model/index.js';
 import {
   type CheckOptions,
   type CheckReport,
+  type FindContract,
   LIMITS,
   type Logger,
   messageOf,
@@ -40,6 +41,8 @@ export function filesOf(candidates: readonly Candidate[]): CheckedFile[] {
 
 /** Runs the verifier on what is deployed, saved or released. */
 export class Checker {
+  /** What is known of a tenant's job types. The registry sets it, as it is built after the catalog. */
+  contractsOf: ((tenant: string) => FindContract) | undefined;
   /** A full check may hold its whole bound of states in memory. */
   private readonly turns = new Mutex();
   private waiting = 0;
@@ -102,7 +105,8 @@ export class Checker {
     if (files.length === 0) return new Map();
     // Loaded only now, so that an engine which deploys nothing new does not pay for it.
     const { checkResources } = await import('../verify/index.js');
-    const reports = await checkResources([...files, ...(await this.calledFiles(tenant, files))], options);
+    const resources = [...files, ...(await this.calledFiles(tenant, files))];
+    const reports = await checkResources(resources, options, this.contractsOf?.(tenant));
     return new Map(
       files.map(({ content }, index) => {
         const report = reports[index] as CheckReport;

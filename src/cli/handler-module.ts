@@ -24,7 +24,11 @@ function isObject(value: unknown): value is Exports {
 }
 
 function toHandler([type, entry]: [string, unknown]): Handler {
-  const { handler, ...options } = isObject(entry) ? entry : { handler: entry };
+  // A function that is exported by itself carries its schema as a property.
+  const { schema } = (entry ?? {}) as Exports;
+  const { handler, ...options } = isObject(entry)
+    ? entry
+    : { handler: entry, ...(isObject(schema) && { schema }) };
   if (typeof handler === 'function') return { type, handler: handler as JobHandler, options };
   throw new UsageError(`The handler for "${type}" must be a function or { handler, ...options }`);
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  type ClientMessage,
   type InputOf,
+  type JobSchema,
   type Logger,
   type OperationName,
   type OutputOf,
@@ -102,6 +104,7 @@ export class Client {
     );
     this.workers.set(worker.id, worker);
     worker.subscribe();
+    if (options.schema) this.publishSchema(type, options.schema);
     return { close: () => worker.close() };
   }
 
@@ -116,6 +119,15 @@ export class Client {
     return new Promise((resolve, reject) => {
       this.connection.ask(new Call(TIMEOUT_MS, (id) => ['call', id, name, input], resolve, reject));
     });
+  }
+
+  /** The worker goes on without it, so a refusal is only logged. */
+  private publishSchema(type: string, schema: JobSchema): void {
+    const refused = ({ message }: TidemillError): void =>
+      this.options.logger.error({ type, reason: message }, "A worker's schema was not published");
+    const message = (id: number): ClientMessage => ['call', id, 'publishJobType', { ...schema, type }];
+    // It waits for a server that is down as long as the worker does.
+    this.connection.ask(new Call(Infinity, message, () => undefined, refused));
   }
 
   private startInstance<Result>(

@@ -36,6 +36,8 @@ export interface WorkOptions {
   fetchVariables?: string[];
   /** Shown as the job's worker. Default the host name. */
   name?: string;
+  /** JSON Schemas of the variables that the job reads and sets. They are published for people and the verifier. */
+  schema?: api.JobSchema;
 }
 
 export interface Worker {

@@ -3,7 +3,17 @@ import type { Catalog } from '../catalog/index.js';
 import type { Element } from '../model/index.js';
 import type { Directory } from '../org/index.js';
 import type { Guard, Secrets } from '../outbound/index.js';
-import { type ActivatedJob, type AgentTest, type FindContract, type Logger, messageOf, type Principal, TidemillError, toVariables, type Variables } from '../protocol/index.js';
+import {
+  type ActivatedJob,
+  type AgentTest,
+  type FindContract,
+  type Logger,
+  messageOf,
+  type Principal,
+  TidemillError,
+  toVariables,
+  type Variables,
+} from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
 import { recordAudit, type Store } from '../store/index.js';
 import { type Connector, ConnectorFailure } from './connector.js';
@@ -18,7 +28,14 @@ import type { AgentCaller } from './registry/caller.js';
 import { contractFinder } from './registry/contracts.js';
 import { Importer } from './registry/importer.js';
 import { JobTypes } from './registry/job-types.js';
-import { describeFailure, failing, readHandling, type Verdict, verdictOnFailure, verdictOnResponse } from './verdict.js';
+import {
+  describeFailure,
+  failing,
+  readHandling,
+  type Verdict,
+  verdictOnFailure,
+  verdictOnResponse,
+} from './verdict.js';
 
 export interface ConnectorsParts {
   readonly store: Store;
@@ -96,9 +113,14 @@ export class Connectors {
       throw new TidemillError('RESOURCE_EXHAUSTED', 'Too many test calls are under way. Try again shortly');
     count(1);
     try {
-      await store.transaction((db) => recordAudit(db, by, 'test-agent', request.name, { operation: request.operation }));
+      await store.transaction((db) =>
+        recordAudit(db, by, 'test-agent', request.name, { operation: request.operation }),
+      );
       const plan = (await this.loadCaller()).plan(target, request.input);
-      const setting = { ...this.settingOf(tenant, request.idempotencyKey), timeoutMsMax: AGENT_LIMITS.testTimeoutMs };
+      const setting = {
+        ...this.settingOf(tenant, request.idempotencyKey),
+        timeoutMsMax: AGENT_LIMITS.testTimeoutMs,
+      };
       const start = performance.now();
       const output = await perform(plan, setting).catch(toFailure);
       const durationMs = Math.round(performance.now() - start);

@@ -9,7 +9,14 @@ import {
   sketchBpmn,
   sourceOf,
 } from '../model/index.js';
-import type { CheckOptions, CheckReport, Finding, Resource, Verdict } from '../protocol/index.js';
+import type {
+  CheckOptions,
+  CheckReport,
+  FindContract,
+  Finding,
+  Resource,
+  Verdict,
+} from '../protocol/index.js';
 import { Budget, CHECK_LIMITS } from './budget.js';
 import { checkProcess, type Company, findingOf } from './check-process.js';
 
@@ -46,7 +53,7 @@ function processesOf(files: readonly ReadFile[]): Process[] {
   return files.flatMap(({ sketches }) => sketches.map(({ process }) => process));
 }
 
-function companiesOf(files: readonly ReadFile[]): (file: ReadFile) => Company {
+function companiesOf(files: readonly ReadFile[], findContract?: FindContract): (file: ReadFile) => Company {
   const byId = (processes: Process[]): Map<string, Process> =>
     new Map(processes.map((process) => [process.id, process]));
   const all = byId(processesOf(files));
@@ -61,6 +68,7 @@ function companiesOf(files: readonly ReadFile[]): (file: ReadFile) => Company {
     const own = byId(processesOf([file]));
     return {
       findProcess: (id) => own.get(id) ?? all.get(id),
+      findContract,
       isCalled: (id) => called.has(id),
       has: (kind, id) => offers.has(`${kind} ${id}`),
     };
@@ -107,6 +115,7 @@ async function report(
 export async function checkResources(
   resources: readonly Resource[],
   options?: CheckOptions,
+  findContract?: FindContract,
 ): Promise<CheckReport[]> {
   const budget = new Budget(options);
   const files: ReadFile[] = [];
@@ -114,7 +123,7 @@ export async function checkResources(
     files.push(await readFile(resource));
     if (budget.isTurnOver) await budget.pause();
   }
-  const companyOf = companiesOf(files);
+  const companyOf = companiesOf(files, findContract);
   const reports: CheckReport[] = [];
   for (const file of files) reports.push(await report(file, companyOf(file), budget));
   return reports;

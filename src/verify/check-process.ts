@@ -1,9 +1,10 @@
 // All findings about one process.
 import type { Problem, Process, Sketch } from '../model/index.js';
-import type { Finding } from '../protocol/index.js';
+import type { FindContract, Finding } from '../protocol/index.js';
 import { Explorer } from './behavior/explorer.js';
 import type { Budget } from './budget.js';
 import { sentence, warningAt } from './findings.js';
+import { ContractRule } from './rules/contracts.js';
 import { checkBoundary, checkFlowsLeft, checkUncaught } from './rules/incidents.js';
 import { type FindProcess, LockRule } from './rules/locks.js';
 import { usesOf } from './rules/uses.js';
@@ -13,6 +14,8 @@ import { UnsetVariables } from './rules/variables.js';
 /** What the other files of the call say. */
 export interface Company {
   readonly findProcess: FindProcess;
+  /** What a server's registry knows of a job. */
+  readonly findContract?: FindContract | undefined;
   isCalled(processId: string): boolean;
   has(kind: 'process' | 'decision' | 'form', id: string): boolean;
 }
@@ -58,11 +61,13 @@ async function checkSettings(
   const groups = [problems.map((problem) => findingOf(problem, true, process))];
   const isRefused = groups[0]?.some(({ severity }) => severity === 'error');
   const locks = new LockRule(company.findProcess);
-  const variables = new UnsetVariables(process);
+  const contracts = await ContractRule.of(process, company.findContract);
+  const variables = new UnsetVariables(process, contracts.written);
   for (const element of process.elements) {
     const uses = usesOf(element);
     variables.note(element, uses);
     groups.push(checkTypes(element, uses), locks.check(element), checkFlowsLeft(element));
+    groups.push(contracts.check(element, (name) => variables.isKnown(element, name)));
     // An element that could not be read looks like one that does nothing.
     if (!isRefused)
       groups.push(checkBoundary(element), company.isCalled(process.id) ? [] : checkUncaught(element));

@@ -1,4 +1,17 @@
-import { type Agent, type AgentDefinition, type AgentImport, type AgentImportOptions, type AgentSettings, type AgentSummary, type AgentTest, type JobSchema, type JobType, type Resource, type Secret, toVariables } from '../../protocol/index.js';
+import {
+  type Agent,
+  type AgentDefinition,
+  type AgentImport,
+  type AgentImportOptions,
+  type AgentSettings,
+  type AgentSummary,
+  type AgentTest,
+  type JobSchema,
+  type JobType,
+  type Resource,
+  type Secret,
+  toVariables,
+} from '../../protocol/index.js';
 import { type Caller, commander, readResource } from './caller.js';
 
 export interface AgentCalls {
@@ -41,7 +54,8 @@ export function agentCalls(call: Caller): AgentCalls {
     deleteAgent: async (name) => (await call('deleteAgent', { name })).wasDeleted,
     importAgent: async (name, document, options) =>
       call('importAgent', { ...options, name, document: (await readResource(document)).content }),
-    testAgent: async (name, operation, input) => call('testAgent', { name, operation, input: toVariables(input) }),
+    testAgent: async (name, operation, input) =>
+      call('testAgent', { name, operation, input: toVariables(input) }),
     getJobTypes: () => call('getJobTypes', {}),
     publishJobType: (type, schema) => commander(call)('publishJobType', { ...schema, type }),
     deleteJobType: async (type) => (await call('deleteJobType', { type })).wasDeleted,

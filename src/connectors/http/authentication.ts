@@ -25,4 +25,7 @@ export const HTTP_AUTHENTICATIONS = [
   }),
 ] as const;
 
-export const HTTP_AUTHENTICATION: z.ZodType<HttpAuthentication> = z.discriminatedUnion('type', HTTP_AUTHENTICATIONS);
+export const HTTP_AUTHENTICATION: z.ZodType<HttpAuthentication> = z.discriminatedUnion(
+  'type',
+  HTTP_AUTHENTICATIONS,
+);

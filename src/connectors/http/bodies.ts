@@ -2,7 +2,14 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import type { OutboundResponse } from '../../outbound/index.js';
-import { isVariables, parseJson, stringifyJson, toVariables, type Value, type Variables } from '../../protocol/index.js';
+import {
+  isVariables,
+  parseJson,
+  stringifyJson,
+  toVariables,
+  type Value,
+  type Variables,
+} from '../../protocol/index.js';
 import { decodeText } from '../decoding.js';
 import { invalidInput } from '../input.js';
 import { textOf } from '../values.js';
@@ -52,7 +59,8 @@ export function encodeBody(
 ): { contentType: string; body: string | Uint8Array } {
   if (typeof value === 'string' || value instanceof Uint8Array) return { contentType, body: value };
   const isForm = /^application\/x-www-form-urlencoded/i.test(contentType);
-  if (!isForm && !/^multipart\/form-data/i.test(contentType)) return { contentType, body: stringifyJson(value) };
+  if (!isForm && !/^multipart\/form-data/i.test(contentType))
+    return { contentType, body: stringifyJson(value) };
   if (!isVariables(value)) throw invalidInput('The body of a form must be a context');
   return isForm ? { contentType, body: queryOf(value) } : multipartOf(value);
 }

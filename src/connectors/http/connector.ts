@@ -11,7 +11,12 @@ import { describeAnswer, statusFailure } from './status.js';
 const TIMEOUTS = z.object({ connectionTimeoutInSeconds: SECONDS, readTimeoutInSeconds: SECONDS });
 
 const INPUT = TIMEOUTS.extend({
-  method: optional(z.string().toUpperCase().pipe(z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']))),
+  method: optional(
+    z
+      .string()
+      .toUpperCase()
+      .pipe(z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'])),
+  ),
   url: z.string(),
   headers: MEMBERS,
   queryParameters: MEMBERS,
@@ -53,7 +58,8 @@ export class HttpConnector implements Connector {
       followsRedirects: input.followRedirects,
     });
     if (answer.status >= 400) throw statusFailure(answer);
-    const cookies = input.groupSetCookieHeaders && answer.cookies.length > 0 && { 'set-cookie': answer.cookies };
+    const cookies = input.groupSetCookieHeaders &&
+      answer.cookies.length > 0 && { 'set-cookie': answer.cookies };
     return { ...describeAnswer(answer), headers: { ...answer.headers, ...cookies } };
   }
 }

@@ -31,7 +31,10 @@ export function headersOf(members: Variables = {}): Record<string, string> {
   return Object.fromEntries(
     Object.entries(members)
       .filter(([, value]) => value !== null)
-      .map(([name, value]) => [name.toLowerCase(), (Array.isArray(value) ? value : [value]).map(textOf).join(', ')]),
+      .map(([name, value]) => [
+        name.toLowerCase(),
+        (Array.isArray(value) ? value : [value]).map(textOf).join(', '),
+      ]),
   );
 }
 
@@ -70,10 +73,14 @@ export class Sender {
         return send({ authorization: `Bearer ${authentication.token.trim()}` });
       case 'apiKey': {
         const { apiKeyLocation, name, value } = authentication;
-        return apiKeyLocation === 'query' ? send({}, { [name]: value }) : send({ [name.toLowerCase()]: value.trim() });
+        return apiKeyLocation === 'query'
+          ? send({}, { [name]: value })
+          : send({ [name.toLowerCase()]: value.trim() });
       }
       case 'oauth-client-credentials-flow':
-        return this.withToken(call, request, authentication, (token) => send({ authorization: `Bearer ${token}` }));
+        return this.withToken(call, request, authentication, (token) =>
+          send({ authorization: `Bearer ${token}` }),
+        );
     }
   }
 
@@ -83,11 +90,14 @@ export class Sender {
     oauth: OAuth,
     send: (token: string) => Promise<OutboundResponse>,
   ): Promise<OutboundResponse> {
-    const id = createHash('sha256').update(JSON.stringify([call.tenant, oauth])).digest('base64');
+    const id = createHash('sha256')
+      .update(JSON.stringify([call.tenant, oauth]))
+      .digest('base64');
     const forget = (token: Token): void => void (this.tokens.get(id) === token && this.tokens.delete(id));
     for (let isFirst = true; ; isFirst = false) {
       const kept = this.tokens.get(id);
-      const token = kept && kept.goodUntil > performance.now() ? kept : this.askForToken(call, request, oauth);
+      const token =
+        kept && kept.goodUntil > performance.now() ? kept : this.askForToken(call, request, oauth);
       if (this.tokens.size >= TOKENS_MAX) this.tokens.delete(this.tokens.keys().next().value as string);
       this.tokens.set(id, token);
       let text: string;
@@ -118,7 +128,9 @@ export class Sender {
         headers: {
           accept: 'application/json',
           'content-type': 'application/x-www-form-urlencoded',
-          ...(!isInBody && { authorization: basic(call, percentEncoded(clientId), percentEncoded(clientSecret)) }),
+          ...(!isInBody && {
+            authorization: basic(call, percentEncoded(clientId), percentEncoded(clientSecret)),
+          }),
         },
         body: queryOf({
           grant_type: 'client_credentials',
@@ -136,7 +148,8 @@ export class Sender {
       if (typeof text !== 'string' || text === '')
         throw new ConnectorFailure('INVALID_OUTPUT', "The token endpoint's answer has no access_token");
       const lifeMs = Number(memberOf(body, 'expires_in')) * 1000;
-      token.goodUntil = performance.now() + (Number.isNaN(lifeMs) ? TOKEN_MS_DEFAULT : lifeMs * TOKEN_LIFE_SHARE);
+      token.goodUntil =
+        performance.now() + (Number.isNaN(lifeMs) ? TOKEN_MS_DEFAULT : lifeMs * TOKEN_LIFE_SHARE);
       return text;
     };
     const token: Token = { text: ask(), goodUntil: Infinity };

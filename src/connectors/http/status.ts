@@ -12,7 +12,9 @@ export function retryAfterMsOf({ headers }: Pick<OutboundResponse, 'headers'>): 
   const text = headers['retry-after']?.trim() ?? '';
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text) * 1000;
   const until = Date.parse(text);
-  return Number.isNaN(until) ? undefined : Math.max(0, until - (Date.parse(headers.date ?? '') || Date.now()));
+  return Number.isNaN(until)
+    ? undefined
+    : Math.max(0, until - (Date.parse(headers.date ?? '') || Date.now()));
 }
 
 export function describeAnswer(answer: OutboundResponse): Variables {

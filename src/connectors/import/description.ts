@@ -1,5 +1,10 @@
 // What a reader makes of a file that describes a service.
-import { type AgentAuthentication, type AgentImport, type AgentOperation, TidemillError } from '../../protocol/index.js';
+import {
+  type AgentAuthentication,
+  type AgentImport,
+  type AgentOperation,
+  TidemillError,
+} from '../../protocol/index.js';
 import { DESCRIPTION_LENGTH_MAX } from '../registry/definition.js';
 
 export interface Description {
@@ -21,7 +26,9 @@ export const unreadable = (reason: string): TidemillError =>
   new TidemillError('INVALID_ARGUMENT', `The document cannot be read, because ${reason}`);
 
 export function shortened(text: unknown): string | undefined {
-  return (typeof text === 'string' && text.trim().slice(0, DESCRIPTION_LENGTH_MAX).toWellFormed()) || undefined;
+  return (
+    (typeof text === 'string' && text.trim().slice(0, DESCRIPTION_LENGTH_MAX).toWellFormed()) || undefined
+  );
 }
 
 /** Gives each name once, and numbers those that come again. */

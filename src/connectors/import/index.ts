@@ -26,7 +26,8 @@ async function describe(document: string | Uint8Array, warn: Warn): Promise<Desc
   const { documentBytesMax } = AGENT_LIMITS;
   if (Buffer.byteLength(document) > documentBytesMax)
     throw new TidemillError('PAYLOAD_TOO_LARGE', `The document is larger than ${documentBytesMax} bytes`);
-  const decoded = typeof document === 'string' ? document.replace(/^\uFEFF/, '') : decodeText(Buffer.from(document));
+  const decoded =
+    typeof document === 'string' ? document.replace(/^\uFEFF/, '') : decodeText(Buffer.from(document));
   const text = decoded.trim();
   if (text === '') throw unreadable('it is empty');
   if (text.startsWith('<')) return readWsdl(text, warn);
@@ -66,7 +67,8 @@ async function readOperations(
       operations.push(await checked(entry.read()));
       size += JSON.stringify(operations.at(-1)).length;
     } catch (error) {
-      if (!(error instanceof Unsupported || error instanceof TidemillError || error instanceof RangeError)) throw error;
+      if (!(error instanceof Unsupported || error instanceof TidemillError || error instanceof RangeError))
+        throw error;
       warn(`'${entry.name}' is left out: ${error.message}`);
     }
     if (size > AGENT_LIMITS.definitionBytesMax || operations.length > AGENT_LIMITS.operationsMax) {
@@ -89,13 +91,18 @@ export async function draftAgent(
   old: AgentDefinition | undefined,
 ): Promise<Omit<AgentImport, 'isSaved'>> {
   const warnings = new Set<string>();
-  const warn: Warn = (text) => void (warnings.size < WARNINGS_MAX && warnings.add(text.slice(0, WARNING_LENGTH_MAX)));
+  const warn: Warn = (text) =>
+    void (warnings.size < WARNINGS_MAX && warnings.add(text.slice(0, WARNING_LENGTH_MAX)));
   const found = await describe(document, warn);
   const operations = await readOperations(found, wanted, warn);
-  if (operations.length === 0) throw unreadable(['it has no operation that can be called', ...warnings].slice(0, 4).join('. '));
+  if (operations.length === 0)
+    throw unreadable(['it has no operation that can be called', ...warnings].slice(0, 4).join('. '));
   const before = new Map(old?.operations.map((operation) => [operation.name, operation]));
   const now = new Set(operations.map((operation) => operation.name));
-  const prefix = name.replace(/[^a-z\d]+/gi, '_').toUpperCase().slice(0, 100);
+  const prefix = name
+    .replace(/[^a-z\d]+/gi, '_')
+    .toUpperCase()
+    .slice(0, 100);
   const base: AgentSettings = old ?? {
     description: found.description,
     address: found.address,
@@ -105,7 +112,16 @@ export async function draftAgent(
   const keys = accessKeys.map((key) =>
     key.operations ? { ...key, operations: key.operations.filter((each) => now.has(each)) } : key,
   );
-  const kept = { name, description, address, authentication, headers, timeoutMs, accessKeys: keys, operations };
+  const kept = {
+    name,
+    description,
+    address,
+    authentication,
+    headers,
+    timeoutMs,
+    accessKeys: keys,
+    operations,
+  };
   const isChanged = (operation: AgentOperation): boolean =>
     before.has(operation.name) && !isDeepStrictEqual(before.get(operation.name), operation);
   return {

@@ -9,7 +9,9 @@ import { shortened, type Warn } from './description.js';
 const DEPTH_MAX = 24;
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
 const NUMBERS =
-  'minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties'.split(' ');
+  'minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties'.split(
+    ' ',
+  );
 
 /** Keeps what a check or a form can use, and leaves out what a document commonly gets wrong. */
 export class OpenApiSchemas {
@@ -35,14 +37,22 @@ export class OpenApiSchemas {
     );
     if (required.length > 0) result.required = [...new Set(required)];
     if (schema.nullable !== true && schema['x-nullable'] !== true) return result;
-    if (!result.type || result.$ref || result.allOf || result.anyOf) return { anyOf: [result, { type: 'null' }] };
+    if (!result.type || result.$ref || result.allOf || result.anyOf)
+      return { anyOf: [result, { type: 'null' }] };
     const type = [...new Set([result.type, 'null'].flat())];
-    return { ...result, type, ...(Array.isArray(result.enum) && { enum: [...new Set([...listOf(result.enum), null])] }) };
+    return {
+      ...result,
+      type,
+      ...(Array.isArray(result.enum) && { enum: [...new Set([...listOf(result.enum), null])] }),
+    };
   }
 
   private target(schema: unknown): Record<string, unknown> {
     const { $ref } = objectOf(schema);
-    return { ...(typeof $ref === 'string' && objectOf(followPointer(this.document, $ref))), ...objectOf(schema) };
+    return {
+      ...(typeof $ref === 'string' && objectOf(followPointer(this.document, $ref))),
+      ...objectOf(schema),
+    };
   }
 
   private refer(reference: string): JsonSchema {
@@ -64,12 +74,15 @@ export class OpenApiSchemas {
     if (schema.exclusiveMinimum === true && 'minimum' in result) result.exclusiveMinimum = result.minimum;
     if (schema.exclusiveMaximum === true && 'maximum' in result) result.exclusiveMaximum = result.maximum;
     // A fraction would refuse good values, since 0.07 / 0.01 is not whole in floating point.
-    if (Number.isInteger(schema.multipleOf) && (schema.multipleOf as number) > 0) result.multipleOf = schema.multipleOf;
+    if (Number.isInteger(schema.multipleOf) && (schema.multipleOf as number) > 0)
+      result.multipleOf = schema.multipleOf;
     if (schema.uniqueItems === true) result.uniqueItems = true;
     for (const keyword of ['const', 'default']) if (keyword in schema) result[keyword] = schema[keyword];
     // YAML reads an unquoted 1 as a number, though the type says text.
     const asTyped = (value: unknown): unknown =>
-      result.type === 'string' && (typeof value === 'number' || typeof value === 'boolean') ? String(value) : value;
+      result.type === 'string' && (typeof value === 'number' || typeof value === 'boolean')
+        ? String(value)
+        : value;
     if (listOf(schema.enum).length > 0) result.enum = listOf(schema.enum).map(asTyped);
     const { pattern } = schema;
     if (typeof pattern !== 'string') return result;
@@ -80,7 +93,8 @@ export class OpenApiSchemas {
 
   private nested(schema: Record<string, unknown>, depth: number): JsonSchema {
     const result: JsonSchema = {};
-    const convert = (inner: unknown): unknown => (typeof inner === 'boolean' ? inner : this.convert(inner, depth + 1));
+    const convert = (inner: unknown): unknown =>
+      typeof inner === 'boolean' ? inner : this.convert(inner, depth + 1);
     for (const keyword of NESTING.single) if (keyword in schema) result[keyword] = convert(schema[keyword]);
     for (const keyword of NESTING.list) {
       const branches = listOf(schema[keyword]);
@@ -90,7 +104,8 @@ export class OpenApiSchemas {
     }
     for (const keyword of ['properties', 'patternProperties']) {
       const members = Object.entries(objectOf(schema[keyword]));
-      if (members.length > 0) result[keyword] = Object.fromEntries(members.map(([name, each]) => [name, convert(each)]));
+      if (members.length > 0)
+        result[keyword] = Object.fromEntries(members.map(([name, each]) => [name, convert(each)]));
     }
     return result;
   }

@@ -54,7 +54,8 @@ class WsdlReader {
     const inputSchema = this.schemas.definitions.complete(input.schema);
     if (!inputSchema) throw new Unsupported('the schema of its input is too large');
     const outputSchema = output && this.schemas.definitions.complete(output.schema);
-    if (output && !outputSchema) this.warn(`The output schema of '${name}' is too large, so its output is all text`);
+    if (output && !outputSchema)
+      this.warn(`The output schema of '${name}' is too large, so its output is all text`);
     return {
       name,
       description: shortened(childNamed(abstract, 'documentation')?.text),
@@ -70,21 +71,30 @@ class WsdlReader {
     };
   }
 
-  private message(direction: string, abstract: XmlElement, bound: XmlElement, isRpc: boolean): Message | undefined {
+  private message(
+    direction: string,
+    abstract: XmlElement,
+    bound: XmlElement,
+    isRpc: boolean,
+  ): Message | undefined {
     const reference = childNamed(abstract, direction);
     if (!reference) return undefined;
     const message = this.named('message', reference, 'message');
     if (!message) throw new Unsupported(`the message of its ${direction} is not in the document`);
     const side = childNamed(bound, direction);
     const { attributes } = soapChild(side, 'body') ?? {};
-    if (attributes?.get('use') === 'encoded') throw new Unsupported('it uses SOAP encoding, and only literal is supported');
+    if (attributes?.get('use') === 'encoded')
+      throw new Unsupported('it uses SOAP encoding, and only literal is supported');
     if (childNamed(side, 'multipartRelated')) throw new Unsupported('it has attachments');
     const headers = childrenNamed(side, 'header');
-    if (headers.length > 0) this.warn(`The SOAP headers of the ${direction} of '${nameOf(bound)}' are left out`);
+    if (headers.length > 0)
+      this.warn(`The SOAP headers of the ${direction} of '${nameOf(bound)}' are left out`);
     const inHeaders = headers.filter((header) => this.named('message', header, 'message') === message);
     const listed = attributes?.get('parts')?.trim().split(/\s+/);
     const parts = childrenNamed(message, 'part').filter(
-      (part) => listed?.includes(nameOf(part)) ?? !inHeaders.some((header) => header.attributes.get('part') === nameOf(part)),
+      (part) =>
+        listed?.includes(nameOf(part)) ??
+        !inHeaders.some((header) => header.attributes.get('part') === nameOf(part)),
     );
     if (isRpc) {
       const namespace = attributes?.get('namespace') ?? this.root.attributes.get('targetNamespace') ?? '';
@@ -104,7 +114,11 @@ class WsdlReader {
       const content = element ? this.schemas.elementAt(part, 'element') : this.schemas.typeAt(part, 'type');
       return [element?.name ?? nameOf(part), { ...content, xml: { namespace: element?.namespace ?? '' } }];
     });
-    return { type: 'object', properties: Object.fromEntries(members), required: members.map(([name]) => name) };
+    return {
+      type: 'object',
+      properties: Object.fromEntries(members),
+      required: members.map(([name]) => name),
+    };
   }
 }
 
@@ -116,21 +130,28 @@ export function readWsdl(text: string, warn: Warn): Description {
     throw error instanceof XmlError ? unreadable(error.message) : error;
   }
   if (root.name !== 'definitions' || root.namespace !== WSDL)
-    throw unreadable(root.name === 'description' ? 'WSDL 2.0 is not supported' : 'it is XML, but not WSDL 1.1');
+    throw unreadable(
+      root.name === 'description' ? 'WSDL 2.0 is not supported' : 'it is XML, but not WSDL 1.1',
+    );
   for (const { attributes } of childrenNamed(root, 'import'))
     warn(`The part ${attributes.get('location') ?? ''} is in another file, which is not fetched`);
   const reader = new WsdlReader(root, warn);
   const services = childrenNamed(root, 'service');
-  const ports = services.flatMap((service) => childrenNamed(service, 'port')).filter((port) => soapChild(port, 'address'));
-  const binding = [reader.named('binding', ports[0], 'binding'), ...childrenNamed(root, 'binding')].find((each) =>
-    soapChild(each, 'binding'),
+  const ports = services
+    .flatMap((service) => childrenNamed(service, 'port'))
+    .filter((port) => soapChild(port, 'address'));
+  const binding = [reader.named('binding', ports[0], 'binding'), ...childrenNamed(root, 'binding')].find(
+    (each) => soapChild(each, 'binding'),
   );
   if (!binding) throw unreadable('it has no SOAP binding');
-  if (ports.length > 1) warn(`Of its ${ports.length} SOAP ports, '${nameOf(ports[0] as XmlElement)}' is used`);
+  if (ports.length > 1)
+    warn(`Of its ${ports.length} SOAP ports, '${nameOf(ports[0] as XmlElement)}' is used`);
   const unique = namer();
   return {
     format: 'WSDL 1.1',
-    description: shortened((childNamed(services[0], 'documentation') ?? childNamed(root, 'documentation'))?.text),
+    description: shortened(
+      (childNamed(services[0], 'documentation') ?? childNamed(root, 'documentation'))?.text,
+    ),
     address: soapChild(ports[0], 'address')?.attributes.get('location')?.trim(),
     operations: childrenNamed(binding, 'operation').map((bound) => {
       const name = unique(nameOf(bound));

@@ -45,7 +45,10 @@ function builtIn(name: string): JsonSchema {
 }
 
 /** What an attribute such as `type="tns:Order"` names. */
-export function qualifiedName(node: XmlElement, attribute: string): { namespace: string; name: string } | undefined {
+export function qualifiedName(
+  node: XmlElement,
+  attribute: string,
+): { namespace: string; name: string } | undefined {
   const written = node.attributes.get(attribute)?.trim();
   if (written === undefined) return undefined;
   const [prefix, name] = splitName(written);
@@ -115,10 +118,15 @@ export class XmlSchemas {
       childrenNamed(restriction, name).map(({ attributes }) => attributes.get('value') ?? '');
     const isText = result.type === 'string';
     if (!isText && result.type !== 'integer' && result.type !== 'number') return result;
-    if (facets('enumeration').length > 0) result.enum = facets('enumeration').map(isText ? String : Number);
+    if (facets('enumeration').length > 0) result.enum = facets('enumeration').map((text) => (isText ? text : Number(text)));
     const bounds = isText
       ? { minLength: 'minLength', maxLength: 'maxLength' }
-      : { minInclusive: 'minimum', maxInclusive: 'maximum', minExclusive: 'exclusiveMinimum', maxExclusive: 'exclusiveMaximum' };
+      : {
+          minInclusive: 'minimum',
+          maxInclusive: 'maximum',
+          minExclusive: 'exclusiveMinimum',
+          maxExclusive: 'exclusiveMaximum',
+        };
     for (const [facet, keyword] of Object.entries(bounds)) {
       const bound = Number(facets(facet)[0]);
       if (Number.isFinite(bound)) result[keyword] = bound;
@@ -129,7 +137,11 @@ export class XmlSchemas {
   private complex({ node, schema }: Declared, depth = 0): JsonSchema {
     const members: Members = { properties: new Map(), required: new Set(), particleCount: 0 };
     this.collect(node, { schema, isOptional: false, repeats: false, depth }, members);
-    return { type: 'object', properties: Object.fromEntries(members.properties), required: [...members.required] };
+    return {
+      type: 'object',
+      properties: Object.fromEntries(members.properties),
+      required: [...members.required],
+    };
   }
 
   private collect(parent: XmlElement, around: Around, members: Members): void {
@@ -158,7 +170,8 @@ export class XmlSchemas {
   private addBase(derivation: XmlElement, around: Around, members: Members): void {
     const { namespace = '', name = '' } = qualifiedName(derivation, 'base') ?? {};
     const base = this.declared.get(`type ${namespace} ${name}`);
-    if (base?.node.name === 'complexType') return this.collect(base.node, { ...around, schema: base.schema }, members);
+    if (base?.node.name === 'complexType')
+      return this.collect(base.node, { ...around, schema: base.schema }, members);
     const text = this.typeAt(derivation, 'base');
     if (text.type) members.properties.set('#text', text);
   }
@@ -168,7 +181,8 @@ export class XmlSchemas {
     const { schema } = around;
     const reference = qualifiedName(node, 'ref');
     const name = reference?.name ?? attributes.get('name') ?? '';
-    const isQualified = (attributes.get('form') ?? schema.attributes.get('elementFormDefault')) === 'qualified';
+    const isQualified =
+      (attributes.get('form') ?? schema.attributes.get('elementFormDefault')) === 'qualified';
     let content = reference ? this.elementAt(node, 'ref') : this.contentOf(node, schema, false, around.depth);
     if (/^(true|1)$/.test(attributes.get('nillable') ?? '')) content = orNull(content);
     const description = shortened(childNamed(childNamed(node, 'annotation'), 'documentation')?.text);

@@ -17,8 +17,12 @@ export function targetOf(agent: Agent, name: string): Target {
 }
 
 function checkKey({ agent, operation }: Target, who: string, admits: (key: AccessKey) => boolean): void {
-  if (agent.accessKeys?.some((key) => (key.operations?.includes(operation.name) ?? true) && admits(key))) return;
-  throw new TidemillError('FORBIDDEN', `No access key of the tool agent '${agent.name}' lets ${who} use '${operation.name}'`);
+  if (agent.accessKeys?.some((key) => (key.operations?.includes(operation.name) ?? true) && admits(key)))
+    return;
+  throw new TidemillError(
+    'FORBIDDEN',
+    `No access key of the tool agent '${agent.name}' lets ${who} use '${operation.name}'`,
+  );
 }
 
 export function checkTester(target: Target, username: string, member: Member | undefined): void {
@@ -45,5 +49,8 @@ export async function targetOfTask(
   { agent, operation }: Readonly<Record<string, string>>,
 ): Promise<Target> {
   if (agent && operation) return targetOf(await agents.get(tenant, agent.trim()), operation.trim());
-  throw new TidemillError('INVALID_ARGUMENT', `A task of the type ${AGENT_JOB_TYPE} needs the headers agent and operation`);
+  throw new TidemillError(
+    'INVALID_ARGUMENT',
+    `A task of the type ${AGENT_JOB_TYPE} needs the headers agent and operation`,
+  );
 }

@@ -25,11 +25,23 @@ const revisedOf = ({ revision, changed_by, changed_time }: Stamp): Revised => ({
   changedDate: new Date(changed_time).toISOString(),
 });
 
-const agentOf = (row: AgentTable): Agent => ({ ...(JSON.parse(row.definition) as AgentDefinition), ...revisedOf(row) });
+const agentOf = (row: AgentTable): Agent => ({
+  ...(JSON.parse(row.definition) as AgentDefinition),
+  ...revisedOf(row),
+});
 
 /** In one order, so that equal agents have equal texts. */
 function definitionOf(agent: AgentDefinition): AgentDefinition {
-  const { name, description, address, authentication, headers, timeoutMs, accessKeys = [], operations } = agent;
+  const {
+    name,
+    description,
+    address,
+    authentication,
+    headers,
+    timeoutMs,
+    accessKeys = [],
+    operations,
+  } = agent;
   return { name, description, address, authentication, headers, timeoutMs, accessKeys, operations };
 }
 
@@ -43,7 +55,10 @@ function summaryOf(agent: AgentDefinition): Omit<AgentSummary, keyof Revised> {
 }
 
 export function withSettings<T extends AgentSettings>(agent: T, settings: AgentSettings): T {
-  return { ...agent, ...Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) };
+  return {
+    ...agent,
+    ...Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)),
+  };
 }
 
 export class Agents {
@@ -70,7 +85,8 @@ export class Agents {
     const { agent: kept } = this.kept.get(id) ?? {};
     const stamp = kept && (await query.select(['revision', 'changed_by', 'changed_time']).executeTakeFirst());
     // The time tells an agent from a deleted one of the same name and revision.
-    if (stamp && stamp.revision === kept.revision && revisedOf(stamp).changedDate === kept.changedDate) return kept;
+    if (stamp && stamp.revision === kept.revision && revisedOf(stamp).changedDate === kept.changedDate)
+      return kept;
     const row = await query.selectAll().executeTakeFirst();
     this.forget(id);
     if (!row) return undefined;
@@ -136,9 +152,18 @@ export class Agents {
       }
       const { perTenantMax } = AGENT_LIMITS;
       if (!old && (await all.select('name').execute()).length >= perTenantMax)
-        throw new TidemillError('INVALID_STATE', `A tenant may have ${perTenantMax} tool agents: delete one first`);
+        throw new TidemillError(
+          'INVALID_STATE',
+          `A tenant may have ${perTenantMax} tool agents: delete one first`,
+        );
       const stamp = { revision: current + 1, changed_by: username, changed_time: Date.now() };
-      const row: AgentTable = { tenant, name, ...stamp, summary: JSON.stringify(summaryOf(agent)), definition };
+      const row: AgentTable = {
+        tenant,
+        name,
+        ...stamp,
+        summary: JSON.stringify(summaryOf(agent)),
+        definition,
+      };
       await db
         .insertInto('agent')
         .values(row)

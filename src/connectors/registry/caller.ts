@@ -1,6 +1,13 @@
 // Calls a tool agent's operation, with its input and output checked against their schemas.
 import { mapTexts, markReferences } from '../../outbound/index.js';
-import type { AgentOperation, AgentSettings, HttpBinding, SoapBinding, Value, Variables } from '../../protocol/index.js';
+import type {
+  AgentOperation,
+  AgentSettings,
+  HttpBinding,
+  SoapBinding,
+  Value,
+  Variables,
+} from '../../protocol/index.js';
 import { type ConnectorCall, ConnectorFailure } from '../connector.js';
 import { decodeBody } from '../http/bodies.js';
 import { headersOf, Sender } from '../http/sender.js';
@@ -87,7 +94,9 @@ export class AgentCaller {
       timeoutMs,
     });
     if (answer.status >= 300) throw statusFailure(answer);
-    return answer.body.length === 0 && (answer.status !== 200 || binding.method === 'HEAD') ? undefined : decodeBody(answer);
+    return answer.body.length === 0 && (answer.status !== 200 || binding.method === 'HEAD')
+      ? undefined
+      : decodeBody(answer);
   }
 
   private async callSoap(
@@ -106,7 +115,10 @@ export class AgentCaller {
       action,
       headers: headersOf(headers),
       ...(authentication?.type === 'usernameToken' ? { usernameToken: authentication } : { authentication }),
-      body: element === undefined ? writeContent(input, shape, place) : writeElement(element, input, shape, place),
+      body:
+        element === undefined
+          ? writeContent(input, shape, place)
+          : writeElement(element, input, shape, place),
     });
     const body = childNamed(envelope, 'Body');
     const content = isOutputBare ? body : body?.children[0];

@@ -31,7 +31,8 @@ export function contractFinder(agents: Agents, jobTypes: JobTypes, tenant: strin
   const known = new Map<string, Promise<JobContract | undefined>>();
 
   const ofWorker = async (type: string): Promise<JobContract | undefined> => {
-    const schema = (await (published ??= jobTypes.names(tenant))).has(type) && (await jobTypes.find(tenant, type));
+    const schema =
+      (await (published ??= jobTypes.names(tenant))).has(type) && (await jobTypes.find(tenant, type));
     return schema ? contractOf(`the job type '${type}'`, schema) : undefined;
   };
 
@@ -44,7 +45,8 @@ export function contractFinder(agents: Agents, jobTypes: JobTypes, tenant: strin
       checkProcess(target, processId);
       return contract;
     } catch (error) {
-      if (error instanceof TidemillError && error.status < 500) return { ...contract, obstacle: error.message };
+      if (error instanceof TidemillError && error.status < 500)
+        return { ...contract, obstacle: error.message };
       throw error;
     }
   };

@@ -20,7 +20,9 @@ import { isObject, Shape } from './shape.js';
 export const DESCRIPTION_LENGTH_MAX = 2000;
 const CREDENTIAL_HEADER = /authorization|cookie|api-?key|token|secret|password/i;
 
-const NAME = z.string().refine(isName, `expected well-formed text of 1 to ${LIMITS.nameLengthMax} characters`);
+const NAME = z
+  .string()
+  .refine(isName, `expected well-formed text of 1 to ${LIMITS.nameLengthMax} characters`);
 const NAMES = z.array(NAME).max(AGENT_LIMITS.operationsMax).optional();
 const TEXT = z.string().max(DESCRIPTION_LENGTH_MAX);
 const HEADER_NAME = z.string().regex(/^[\w!#$%&'*+.^`|~-]{1,256}$/, 'expected the name of a header');
@@ -64,7 +66,14 @@ export const OPERATION = JOB_SCHEMA.extend({
     .optional(),
 }).refine(({ http, soap }) => !http !== !soap, 'an operation has either http or soap');
 
-const ACCESS_KEY = z.strictObject({ name: NAME, operations: NAMES, processes: NAMES, roles: NAMES, groups: NAMES, users: NAMES });
+const ACCESS_KEY = z.strictObject({
+  name: NAME,
+  operations: NAMES,
+  processes: NAMES,
+  roles: NAMES,
+  groups: NAMES,
+  users: NAMES,
+});
 
 const USERNAME_TOKEN = z.object({
   type: z.literal('usernameToken'),
@@ -100,18 +109,28 @@ function checkUnique(items: readonly { name: string }[], what: string): Set<stri
 }
 
 /** Everything in an agent can be read by whoever may list agents, and is stored as it is. */
-function checkCredentials({ address, authentication = { type: 'noAuth' }, headers = {} }: AgentDefinition): void {
+function checkCredentials({
+  address,
+  authentication = { type: 'noAuth' },
+  headers = {},
+}: AgentDefinition): void {
   const url = referencesIn(address).length > 0 ? undefined : parseHttpUrl(address);
-  if (url?.username || url?.password) throw invalid('The address must hold no credentials: give authentication');
+  if (url?.username || url?.password)
+    throw invalid('The address must hold no credentials: give authentication');
   const credentials = [
     ...Object.entries(authentication).filter(([name]) => /^(password|token|value|clientSecret)$/.test(name)),
     ...Object.entries(headers).filter(([name]) => CREDENTIAL_HEADER.test(name)),
   ];
   const [plain] = credentials.find(([, text]) => text && referencesIn(text).length === 0) ?? [];
-  if (plain) throw invalid(`'${plain}' is a credential, so it must refer to a secret, as in {{secrets.NAME}}`);
+  if (plain)
+    throw invalid(`'${plain}' is a credential, so it must refer to a secret, as in {{secrets.NAME}}`);
 }
 
-export async function checkSchemas({ input, output }: JobSchema, owner: string, isOutputFree = false): Promise<void> {
+export async function checkSchemas(
+  { input, output }: JobSchema,
+  owner: string,
+  isOutputFree = false,
+): Promise<void> {
   const { problemOfSchema } = await import('./schemas.js');
   for (const [side, schema] of Object.entries({ input, output })) {
     if (!schema) continue;
@@ -140,7 +159,8 @@ export async function checkAgent(agent: AgentDefinition, checked?: readonly Agen
   checkUnique(accessKeys, 'access keys');
   for (const key of accessKeys) {
     const unknown = key.operations?.find((name) => !names.has(name));
-    if (unknown) throw invalid(`The access key '${key.name}' names '${unknown}', which is no operation of the agent`);
+    if (unknown)
+      throw invalid(`The access key '${key.name}' names '${unknown}', which is no operation of the agent`);
   }
   if (operations === checked) return;
   for (const operation of operations) {

@@ -17,10 +17,12 @@ const PLACEHOLDER = /\{([^{}]+)\}/g;
 
 type Member = [name: string, value: Value];
 
-const joined = (value: Value, separator = ','): string => (Array.isArray(value) ? value : [value]).map(textOf).join(separator);
+const joined = (value: Value, separator = ','): string =>
+  (Array.isArray(value) ? value : [value]).map(textOf).join(separator);
 
 function queryMembers({ name, separator, isDeep }: HttpParameter, value: Value): Member[] {
-  if (isVariables(value)) return Object.entries(value).map(([key, member]) => [isDeep ? `${name}[${key}]` : key, member]);
+  if (isVariables(value))
+    return Object.entries(value).map(([key, member]) => [isDeep ? `${name}[${key}]` : key, member]);
   return [[name, separator === undefined ? value : joined(value, separator)]];
 }
 
@@ -41,7 +43,8 @@ export function requestOf(
     const parameter = parameters.find((each) => each.in === 'path' && each.name === name);
     const text = joined(take(parameter?.input ?? name) ?? '', parameter?.separator);
     // Even when escaped, these would lead to another of the service's resources.
-    if (/^\.{0,2}$/.test(text)) throw invalidInput(`The input for {${name}} in the path is missing, empty or only dots`);
+    if (/^\.{0,2}$/.test(text))
+      throw invalidInput(`The input for {${name}} in the path is missing, empty or only dots`);
     return percentEncoded(text);
   });
   const [pathname = '', search] = filled.split('?');
@@ -50,7 +53,10 @@ export function requestOf(
   if (search) url.search = [url.search.slice(1), search].filter(Boolean).join('&');
 
   const query = given('query').flatMap(([parameter, value]) => queryMembers(parameter, value));
-  const headers = given('header').map(([{ name, separator }, value]): Member => [name, joined(value, separator)]);
+  const headers = given('header').map(([{ name, separator }, value]): Member => [
+    name,
+    joined(value, separator),
+  ]);
   const cookies = given('cookie').map(([{ name }, value]) => `${name}=${percentEncoded(joined(value))}`);
   if (cookies.length > 0) headers.push(['cookie', cookies.join('; ')]);
 

@@ -1,5 +1,10 @@
 import type { Secrets } from '../../outbound/index.js';
-import { type AgentImport, type AgentImportOptions, type Principal, TidemillError } from '../../protocol/index.js';
+import {
+  type AgentImport,
+  type AgentImportOptions,
+  type Principal,
+  TidemillError,
+} from '../../protocol/index.js';
 import { Mutex } from '../../store/index.js';
 import { AGENT_LIMITS } from '../limits.js';
 import { type Agents, secretsOf } from './agents.js';
@@ -15,9 +20,15 @@ export class Importer {
     private readonly secrets: Secrets,
   ) {}
 
-  async import(by: Principal, name: string, document: string | Uint8Array, options: AgentImportOptions): Promise<AgentImport> {
+  async import(
+    by: Principal,
+    name: string,
+    document: string | Uint8Array,
+    options: AgentImportOptions,
+  ): Promise<AgentImport> {
     const { tenant } = by;
-    const count = (change: number): void => void this.waiting.set(tenant, (this.waiting.get(tenant) ?? 0) + change);
+    const count = (change: number): void =>
+      void this.waiting.set(tenant, (this.waiting.get(tenant) ?? 0) + change);
     if ((this.waiting.get(tenant) ?? 0) >= AGENT_LIMITS.importsMax)
       throw new TidemillError('RESOURCE_EXHAUSTED', 'Too many imports are waiting. Try again shortly');
     count(1);
@@ -39,7 +50,8 @@ export class Importer {
     else if (preview) warnings.push(noAddress);
     else throw new TidemillError('INVALID_ARGUMENT', noAddress);
     const present = new Set((await this.secrets.list(by.tenant)).map((secret) => secret.name));
-    for (const secret of secretsOf(agent)) if (!present.has(secret)) warnings.push(`The secret ${secret} is not set yet`);
+    for (const secret of secretsOf(agent))
+      if (!present.has(secret)) warnings.push(`The secret ${secret} is not set yet`);
     if (!agent.accessKeys?.some(({ processes }) => processes?.length))
       warnings.push('No process may call it until an access key names one');
     if (!preview) await this.agents.save(by, agent, old?.revision ?? 0);

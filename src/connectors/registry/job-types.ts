@@ -16,7 +16,12 @@ export class JobTypes {
   async list(tenant: string): Promise<JobType[]> {
     const { store, ownership } = this;
     await this.settled();
-    const rows = await store.reads.selectFrom('job_type').selectAll().where('tenant', '=', tenant).orderBy('type').execute();
+    const rows = await store.reads
+      .selectFrom('job_type')
+      .selectAll()
+      .where('tenant', '=', tenant)
+      .orderBy('type')
+      .execute();
     return rows.map(({ type, schema, published_by, published_time }) => ({
       type,
       ...(JSON.parse(schema) as JobSchema),
@@ -28,7 +33,11 @@ export class JobTypes {
 
   async names(tenant: string): Promise<Set<string>> {
     await this.settled();
-    const rows = await this.store.reads.selectFrom('job_type').select('type').where('tenant', '=', tenant).execute();
+    const rows = await this.store.reads
+      .selectFrom('job_type')
+      .select('type')
+      .where('tenant', '=', tenant)
+      .execute();
     return new Set(rows.map(({ type }) => type));
   }
 
@@ -72,7 +81,11 @@ export class JobTypes {
     await checkSchemas({ input, output }, type);
     await this.store.transaction(async (db) => {
       const { jobTypesPerTenantMax } = AGENT_LIMITS;
-      const others = db.selectFrom('job_type').select('type').where('tenant', '=', tenant).where('type', '!=', type);
+      const others = db
+        .selectFrom('job_type')
+        .select('type')
+        .where('tenant', '=', tenant)
+        .where('type', '!=', type);
       if ((await others.execute()).length >= jobTypesPerTenantMax)
         throw new TidemillError('INVALID_STATE', `A tenant may publish ${jobTypesPerTenantMax} job types`);
       const row = { tenant, type, schema, published_by: username, published_time: Date.now() };

@@ -6,7 +6,8 @@ import { type JsonSchema, messageOf, stringifyJson, type Value } from '../../pro
 import { AGENT_LIMITS } from '../limits.js';
 import { followPointer, isObject, listOf, objectOf } from './shape.js';
 
-const SINGLE = 'items contains additionalProperties propertyNames not if then else unevaluatedItems unevaluatedProperties';
+const SINGLE =
+  'items contains additionalProperties propertyNames not if then else unevaluatedItems unevaluatedProperties';
 /** The keywords that hold schemas, by how they hold them. */
 export const NESTING = {
   single: SINGLE.split(' '),
@@ -35,7 +36,10 @@ let metaChecker: Ajv2020 | undefined;
 function describe(errors: ErrorObject[] | null | undefined): string {
   // The last is the outermost, such as an `anyOf` after the failures of its branches.
   const { instancePath = '', message = 'does not fit', params = {} } = errors?.at(-1) ?? {};
-  const { additionalProperty, allowedValues } = params as { additionalProperty?: string; allowedValues?: unknown[] };
+  const { additionalProperty, allowedValues } = params as {
+    additionalProperty?: string;
+    allowedValues?: unknown[];
+  };
   const detail = additionalProperty ?? allowedValues?.slice(0, 10).map(String).join(', ');
   return `${instancePath.slice(1).replaceAll('/', '.') || 'it'} ${message}${detail ? ` (${detail})` : ''}`;
 }
@@ -67,7 +71,8 @@ const inOwnDialect = (schema: JsonSchema): JsonSchema => ({ ...schema, $schema: 
 /** Why the schema cannot be used, if it cannot. It is not compiled, which would take far longer. */
 export function problemOfSchema(schema: JsonSchema): string | undefined {
   const { schemaBytesMax } = AGENT_LIMITS;
-  if (Buffer.byteLength(JSON.stringify(schema)) > schemaBytesMax) return `it is larger than ${schemaBytesMax} bytes`;
+  if (Buffer.byteLength(JSON.stringify(schema)) > schemaBytesMax)
+    return `it is larger than ${schemaBytesMax} bytes`;
   metaChecker ??= new Ajv2020(OPTIONS);
   return metaChecker.validateSchema(inOwnDialect(schema)) === true
     ? innerProblem(schema, schema)

@@ -7,14 +7,17 @@ const PARTS_MAX = 100;
 export const isObject = (value: unknown): value is Record<string, unknown> => isVariables(value);
 export const objectOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+export const stringOf = (value: unknown): string | undefined =>
+  typeof value === 'string' ? value : undefined;
 
 /** What `#/a/b` means in the document. Undefined for anything else, such as another file. */
 export function followPointer(root: unknown, reference: string): unknown {
   if (reference !== '#' && !reference.startsWith('#/')) return undefined;
   let found = root;
   for (const written of reference.split('/').slice(1)) {
-    const decoded = written.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+    const decoded = written.replace(/(%[\da-f]{2})+/gi, (run) =>
+      Buffer.from(run.replaceAll('%', ''), 'hex').toString(),
+    );
     const step = decoded.replaceAll('~1', '/').replaceAll('~0', '~');
     if (typeof found !== 'object' || found === null || !Object.hasOwn(found, step)) return undefined;
     found = (found as Record<string, unknown>)[step];
@@ -47,7 +50,8 @@ export class Shape {
       const nullable = others.length === 1 && listOf(anyOf).length === 2 ? others : [];
       if (nullable.length > 0) orNull = ['null'];
       const target = typeof $ref === 'string' ? followPointer(root, $ref) : undefined;
-      for (const part of [target, ...listOf(allOf), ...nullable]) if (isObject(part) && parts.size < PARTS_MAX) parts.add(part);
+      for (const part of [target, ...listOf(allOf), ...nullable])
+        if (isObject(part) && parts.size < PARTS_MAX) parts.add(part);
       for (const [name, member] of Object.entries(objectOf(properties)))
         if (!this.properties.has(name)) this.properties.set(name, member);
       for (const name of listOf(required)) this.required.add(String(name));

@@ -19,7 +19,12 @@ const AUTHENTICATION = z.discriminatedUnion(
   'authentication',
   [
     z.object({ authentication: z.literal('none') }),
-    z.object({ authentication: z.literal('usernameToken'), username: z.string(), password: z.string(), encoded: FLAG }),
+    z.object({
+      authentication: z.literal('usernameToken'),
+      username: z.string(),
+      password: z.string(),
+      encoded: FLAG,
+    }),
   ],
   'expected none or usernameToken; signatures are not supported',
 );
@@ -30,7 +35,10 @@ const INPUT = TIMEOUT.extend({
   serviceUrl: z.string(),
   authentication: optional(AUTHENTICATION),
   soapVersion: optional(
-    z.object({ version: optional(z.coerce.string().pipe(z.enum(['1.1', '1.2']))), soapAction: optional(z.string()) }),
+    z.object({
+      version: optional(z.coerce.string().pipe(z.enum(['1.1', '1.2']))),
+      soapAction: optional(z.string()),
+    }),
   ),
   header: optional(PART),
   body: PART,
@@ -42,7 +50,9 @@ function fillTemplate(template: string, context: Variables = {}): string {
     const path = written.trim();
     const value = path.split('.').reduce<Value | undefined>(memberOf, context);
     if (value !== undefined) return escapeXml(value ?? '');
-    throw invalidInput(`The template's context has no '${path.slice(0, 100)}'. Only {{name}} and {{a.b}} are filled in`);
+    throw invalidInput(
+      `The template's context has no '${path.slice(0, 100)}'. Only {{name}} and {{a.b}} are filled in`,
+    );
   });
 }
 

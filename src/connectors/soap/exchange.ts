@@ -58,7 +58,9 @@ function envelopeOf(request: SoapCall, call: ConnectorCall): string {
   try {
     readXml(envelope);
   } catch (error) {
-    throw error instanceof XmlError ? invalidInput(`The request cannot be sent, because ${error.message}`) : error;
+    throw error instanceof XmlError
+      ? invalidInput(`The request cannot be sent, because ${error.message}`)
+      : error;
   }
   return envelope;
 }
@@ -69,14 +71,18 @@ function faultFailure(fault: XmlElement, envelope: XmlElement, answer: OutboundR
   const detail = childNamed(fault, 'detail') ?? childNamed(fault, 'Detail');
   const [, code] = splitName(codeElement?.text.trim() ?? '');
   const reason = reasonElement?.text.trim() ?? '';
-  return new ConnectorFailure('SOAP_FAULT_RECEIVED', `The service answered with the fault ${code}: ${reason}`, {
-    isFinal: FINAL_FAULT.test(code),
-    retryAfterMs: retryAfterMsOf(answer),
-    variables: {
-      fault: { code, reason, detail: detail ? readElement(detail) : null },
-      response: { Envelope: readElement(envelope) },
+  return new ConnectorFailure(
+    'SOAP_FAULT_RECEIVED',
+    `The service answered with the fault ${code}: ${reason}`,
+    {
+      isFinal: FINAL_FAULT.test(code),
+      retryAfterMs: retryAfterMsOf(answer),
+      variables: {
+        fault: { code, reason, detail: detail ? readElement(detail) : null },
+        response: { Envelope: readElement(envelope) },
+      },
     },
-  });
+  );
 }
 
 function envelopeIn(answer: OutboundResponse): XmlElement | undefined {
@@ -90,7 +96,9 @@ function envelopeIn(answer: OutboundResponse): XmlElement | undefined {
   } catch (error) {
     if (!(error instanceof XmlError)) throw error;
     if (!isSuccess) throw statusFailure(answer);
-    throw new ConnectorFailure('INVALID_OUTPUT', `The answer cannot be read, because ${error.message}`, { isFinal: true });
+    throw new ConnectorFailure('INVALID_OUTPUT', `The answer cannot be read, because ${error.message}`, {
+      isFinal: true,
+    });
   }
   const fault = childNamed(childNamed(envelope, 'Body'), 'Fault');
   if (fault?.namespace === envelope.namespace) throw faultFailure(fault, envelope, answer);
@@ -99,7 +107,11 @@ function envelopeIn(answer: OutboundResponse): XmlElement | undefined {
 }
 
 /** Gives the answer's envelope, or nothing for a one-way operation. A fault is thrown, whatever the status. */
-export async function exchange(sender: Sender, call: ConnectorCall, request: SoapCall): Promise<XmlElement | undefined> {
+export async function exchange(
+  sender: Sender,
+  call: ConnectorCall,
+  request: SoapCall,
+): Promise<XmlElement | undefined> {
   const { url, timeoutMs, authentication, version, action = '' } = request;
   const quoted = `"${action.replace(/^"(.*)"$/, '$1').replace(/["\\]/g, '\\$&')}"`;
   const headers: Record<string, string> =
@@ -107,6 +119,13 @@ export async function exchange(sender: Sender, call: ConnectorCall, request: Soa
       ? { 'content-type': 'text/xml; charset=utf-8', soapaction: quoted }
       : { 'content-type': `application/soap+xml; charset=utf-8${action && `; action=${quoted}`}` };
   const body = envelopeOf(request, call);
-  const sent = { method: 'POST', url, timeoutMs, authentication, headers: { ...request.headers, ...headers }, body };
+  const sent = {
+    method: 'POST',
+    url,
+    timeoutMs,
+    authentication,
+    headers: { ...request.headers, ...headers },
+    body,
+  };
   return envelopeIn(await sender.send(call, sent));
 }

@@ -1,6 +1,13 @@
 // Between values and XML. `@name` is an attribute, `#text` the text beside attributes, and a list repeats its element.
 // A schema adds the order of elements, their namespaces, and the types that XML alone does not show.
-import { Decimal, isVariables, parseNumber, setProperty, type Value, type Variables } from '../../protocol/index.js';
+import {
+  Decimal,
+  isVariables,
+  parseNumber,
+  setProperty,
+  type Value,
+  type Variables,
+} from '../../protocol/index.js';
 import { invalidInput } from '../input.js';
 import { Shape } from '../registry/shape.js';
 import { memberOf, textOf } from '../values.js';
@@ -12,12 +19,22 @@ const UNWRITABLE = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i;
 /** A reader would turn the last three into spaces or line feeds. */
 const ESCAPES = new Map(
-  Object.entries({ '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos', '\t': '#9', '\n': '#10', '\r': '#13' }),
+  Object.entries({
+    '&': 'amp',
+    '<': 'lt',
+    '>': 'gt',
+    '"': 'quot',
+    "'": 'apos',
+    '\t': '#9',
+    '\n': '#10',
+    '\r': '#13',
+  }),
 );
 
 export function escapeXml(value: Value): string {
   // XML Schema's decimals have no exponent.
-  const text = typeof value === 'number' || value instanceof Decimal ? new Decimal(value).toFixed() : textOf(value);
+  const text =
+    typeof value === 'number' || value instanceof Decimal ? new Decimal(value).toFixed() : textOf(value);
   if (UNWRITABLE.test(text)) throw invalidInput('A text holds a control character, which XML cannot carry');
   return text.replace(/[&<>"'\t\n\r]/g, (character) => `&${ESCAPES.get(character) as string};`);
 }
@@ -35,7 +52,8 @@ export interface Place {
   readonly current: string;
 }
 
-const isAttribute = (name: string, shape: Shape): boolean => name.startsWith('@') || shape.xml.attribute === true;
+const isAttribute = (name: string, shape: Shape): boolean =>
+  name.startsWith('@') || shape.xml.attribute === true;
 
 /** In the order of the schema, and then of the value. */
 function membersOf(members: Variables, shape: Shape): [name: string, value: Value, shape: Shape][] {
@@ -49,7 +67,9 @@ function membersOf(members: Variables, shape: Shape): [name: string, value: Valu
 export function writeContent(members: Variables, shape: Shape, place: Place): string {
   return membersOf(members, shape)
     .filter(([name, , inner]) => !isAttribute(name, inner))
-    .map(([name, value, inner]) => (name === '#text' ? escapeXml(value ?? '') : writeElement(name, value, inner, place)))
+    .map(([name, value, inner]) =>
+      name === '#text' ? escapeXml(value ?? '') : writeElement(name, value, inner, place),
+    )
     .join('');
 }
 
@@ -74,7 +94,8 @@ export function writeElement(name: string, value: Value, shape: Shape, place: Pl
 function typed(text: string, { types }: Shape): Value {
   const trimmed = text.trim();
   if (types.length === 0 || types.includes('string')) return text;
-  if (types.includes('boolean') && /^(true|false|1|0)$/.test(trimmed)) return trimmed === 'true' || trimmed === '1';
+  if (types.includes('boolean') && /^(true|false|1|0)$/.test(trimmed))
+    return trimmed === 'true' || trimmed === '1';
   if (trimmed === '' && types.includes('null')) return null;
   const isNumeric = types.includes('number') || types.includes('integer');
   return isNumeric && NUMBER.test(trimmed) ? parseNumber(trimmed) : text;
@@ -98,7 +119,8 @@ export function readElement(element: XmlElement, shape: Shape = Shape.ANY): Valu
     return typed(element.text, shape);
   const groups = new Map<string, XmlElement[]>();
   // A list without items leaves no trace in XML.
-  for (const name of shape.properties.keys()) if (shape.member(name).types.includes('array')) groups.set(name, []);
+  for (const name of shape.properties.keys())
+    if (shape.member(name).types.includes('array')) groups.set(name, []);
   for (const child of element.children) {
     if (!groups.get(child.name)?.push(child)) groups.set(child.name, [child]);
   }

@@ -12,12 +12,19 @@ const NOTHING = z.strictObject({});
 const BY_NAME = z.strictObject({ name: NAME });
 const BY_TYPE = z.strictObject({ type: NAME });
 /** So that an agent can be read, changed and sent back as it is. */
-const AS_READ = { revision: z.int().min(0).optional(), changedBy: z.string().optional(), changedDate: z.string().optional() };
+const AS_READ = {
+  revision: z.int().min(0).optional(),
+  changedBy: z.string().optional(),
+  changedDate: z.string().optional(),
+};
 
 const IMPORT = AGENT_SETTINGS.extend({
   document: z
     .unknown()
-    .refine((content) => typeof content === 'string' || content instanceof Uint8Array, 'expected text or bytes')
+    .refine(
+      (content) => typeof content === 'string' || content instanceof Uint8Array,
+      'expected text or bytes',
+    )
     .meta({ type: 'string' }) as z.ZodType<string | Uint8Array>,
   operations: z.array(NAME).max(AGENT_LIMITS.operationsMax).optional(),
   preview: z.boolean().optional(),
@@ -69,8 +76,10 @@ export const AGENT_OPERATIONS: OperationTable<keyof AgentOperations> = {
   ),
 
   getJobTypes: operation(NOTHING, ({ connectors }, { tenant }) => connectors.jobTypes.list(tenant)),
-  publishJobType: operation(JOB_SCHEMA.extend(BY_TYPE.shape), ({ connectors }, principal, { type, ...schema }) =>
-    done(connectors.jobTypes.publish(principal, type, schema)),
+  publishJobType: operation(
+    JOB_SCHEMA.extend(BY_TYPE.shape),
+    ({ connectors }, principal, { type, ...schema }) =>
+      done(connectors.jobTypes.publish(principal, type, schema)),
   ),
   deleteJobType: operation(BY_TYPE, async ({ connectors }, principal, { type }) => ({
     wasDeleted: await connectors.jobTypes.delete(principal, type),

@@ -35,9 +35,15 @@ async function inTurn<T>(work: () => Promise<T>): Promise<T> {
 }
 
 export const CHECK_OPERATIONS: OperationTable<keyof CheckOperations> = {
-  check: operation(z.strictObject({ resources: RESOURCES }), (_services, _principal, { resources }) => {
+  check: operation(z.strictObject({ resources: RESOURCES }), ({ connectors }, { tenant }, { resources }) => {
     // The wait counts, so that a queue of hard checks is answered in time too.
     const deadline = performance.now() + SERVER_CHECK_LIMITS.timeoutMs;
-    return inTurn(() => checkResources(resources, { timeoutMs: Math.max(0, deadline - performance.now()) }));
+    return inTurn(() =>
+      checkResources(
+        resources,
+        { timeoutMs: Math.max(0, deadline - performance.now()) },
+        connectors.contractsOf(tenant),
+      ),
+    );
   }),
 };

@@ -22,7 +22,7 @@ const NEEDS: Record<Need, { readonly types: readonly StaticType[]; readonly word
 };
 
 /** Undefined too where a variable without a type hides the declared one. */
-function declarationOf(from: Element | undefined, name: string): Declaration | undefined {
+export function declarationOf(from: Element | undefined, name: string): Declaration | undefined {
   if (!from) return undefined;
   return (
     from.declarations?.get(name) ??
@@ -30,7 +30,8 @@ function declarationOf(from: Element | undefined, name: string): Declaration | u
   );
 }
 
-const staticTypeOf = ({ type }: Declaration): StaticType => type.name.replace(/^(integer|real)/, 'number');
+export const staticTypeOf = ({ type }: Declaration): StaticType =>
+  type.name.replace(/^(integer|real)/, 'number');
 
 function mayFit(type: StaticType, declared: StaticType): boolean {
   if (type === 'any' || type === declared) return true;

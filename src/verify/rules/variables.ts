@@ -9,7 +9,7 @@ const NAMES_LISTED_MAX = 20;
 const TYPO_LENGTH_MIN = 4;
 const CANDIDATES_MAX = 500;
 
-function writesOf({ outputs = [], behavior }: Element): string[] {
+export function writesOf({ outputs = [], behavior }: Element): string[] {
   const names = outputs.map(({ target }) => target[0]);
   if (behavior.kind === 'script' || behavior.kind === 'decision') names.push(behavior.resultVariable);
   const output =
@@ -46,8 +46,12 @@ export class UnsetVariables {
   private readonly owners = new Map<string, Element>();
   private readonly readers = new Map<string, Element>();
 
-  constructor(private readonly process: Process) {
-    this.written = new Set(process.elements.flatMap(writesOf));
+  /** `setByJobs` are the variables that its jobs are known to set. */
+  constructor(
+    private readonly process: Process,
+    setByJobs: Iterable<string>,
+  ) {
+    this.written = new Set([...process.elements.flatMap(writesOf), ...setByJobs]);
     for (const element of process.elements) {
       const names = localsOf(element);
       if (names.length > 0) this.locals.set(element, new Set(names));
@@ -60,6 +64,10 @@ export class UnsetVariables {
     return (
       from !== undefined && (this.locals.get(from)?.has(name) === true || this.isVisible(from.scope, name))
     );
+  }
+
+  isKnown(from: Element, name: string): boolean {
+    return this.written.has(name) || this.isVisible(from, name);
   }
 
   note(element: Element, uses: readonly Use[]): void {

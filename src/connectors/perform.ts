@@ -67,6 +67,15 @@ async function within<T>(
   }
 }
 
+function redacted({ code, message, how }: ConnectorFailure, redactor: Redactor): ConnectorFailure {
+  try {
+    const [cleanCode, cleanMessage, variables] = redactor.value<[string, string, Variables]>([code, message, how.variables ?? {}]);
+    return new ConnectorFailure(cleanCode, cleanMessage, { ...how, variables });
+  } catch (error) {
+    return toFailure(error);
+  }
+}
+
 /** Throws only a `ConnectorFailure`. Neither that nor the response holds a secret. */
 export async function perform({ connector, input }: Plan, setting: Setting): Promise<Value> {
   const { secrets, tenant, idempotencyKey, stopping, timeoutMsMax = CONNECTOR_LIMITS.timeoutMsMax } = setting;
@@ -85,8 +94,6 @@ export async function perform({ connector, input }: Plan, setting: Setting): Pro
     );
     return redactor.value(response);
   } catch (error) {
-    const { code, message, how } = toFailure(error);
-    const variables = how.variables && redactor.value(how.variables);
-    throw new ConnectorFailure(redactor.text(code), redactor.text(message), { ...how, variables });
+    throw redacted(toFailure(error), redactor);
   }
 }

@@ -8,3 +8,4 @@ export {
 export { Redactor } from './redactor.js';
 export { mapTexts, markReferences, referencesIn, settleMarks } from './references.js';
 export { type Filled, SECRET_LIMITS, Secrets, type SecretsParts } from './secrets.js';
+export { withTimeLimit } from './time-limit.js';

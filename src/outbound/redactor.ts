@@ -1,9 +1,12 @@
 // Blanks secrets in what comes back from outside, in the forms in which a remote usually repeats them.
-import { isVariables, type Value } from '../protocol/index.js';
+import { isVariables, TidemillError, type Value } from '../protocol/index.js';
+import { withTimeLimit } from './time-limit.js';
 
 const BLANK = '***';
 /** A shorter secret, such as a port, would be found inside most texts, so it counts only as a whole word. */
 const PART_LENGTH_MIN = 6;
+/** Long, repetitive secrets and a large answer could keep the search going for minutes. */
+const SEARCH_MS_MAX = 2000;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 const XML_NAMES: Readonly<Record<string, string>> = {
@@ -50,16 +53,34 @@ const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '
 /** A pattern is made from no more than this, to stay within what the compiler of patterns takes. */
 const PIECE_LENGTH = 256;
 
+/**
+ * The longest spelling that fits is taken for good. With a way back, a secret full of backslashes would take
+ * exponential time.
+ */
+function inAnySpelling(characters: string[]): string {
+  let groups = 0;
+  const parts = characters.map((character) => {
+    const spellings = spellingsOf(character).sort((a, b) => b.length - a.length);
+    return spellings.length === 1 ? character : `(?=(${spellings.map(escaped).join('|')}))(?:\\${++groups})`;
+  });
+  return parts.join('');
+}
+
 function patternsOf(form: string): RegExp[] {
   const characters = Array.from(form);
+  const sources = new Set<string>();
   // The last piece overlaps the one before, so that none is short enough to match by chance.
   const last = Math.max(0, characters.length - PIECE_LENGTH);
-  return Array.from({ length: Math.ceil(characters.length / PIECE_LENGTH) }, (_, index) => {
-    const start = Math.min(index * PIECE_LENGTH, last);
-    const piece = characters.slice(start, start + PIECE_LENGTH).map(spellingsOf);
-    // Without regard to case, as a host name or an escape may come back in either.
-    return new RegExp(piece.map((each) => `(?:${each.map(escaped).join('|')})`).join(''), 'gi');
-  });
+  for (let at = 0; at < characters.length; at += PIECE_LENGTH) {
+    const piece = characters.slice(Math.min(at, last), at + PIECE_LENGTH);
+    const text = piece.join('');
+    sources.add(inAnySpelling(piece));
+    // A secret that itself looks like an escape misleads that pattern.
+    if (/[\\%&]/.test(text))
+      for (const plain of [text, encodeURIComponent(text.toWellFormed()), JSON.stringify(text).slice(1, -1)]) sources.add(escaped(plain));
+  }
+  // Without regard to case, as a host name or an escape may come back in either.
+  return [...sources].map((source) => new RegExp(source, 'gi'));
 }
 
 interface Sought {
@@ -97,12 +118,33 @@ export class Redactor {
     this.secrets.add(secret);
   }
 
+  /** A text that takes too long to search is blanked whole. */
   text(text: string): string {
+    try {
+      return this.value(text);
+    } catch {
+      return BLANK;
+    }
+  }
+
+  /** In names, texts and bytes. A number that is a long secret becomes a blank too. */
+  value<T extends Value>(value: T): T {
+    if (this.secrets.size === 0) return value;
+    try {
+      return withTimeLimit(SEARCH_MS_MAX, () => this.walk(value) as T);
+    } catch {
+      throw new TidemillError('DEADLINE_EXCEEDED', 'The answer took too long to search for secrets');
+    }
+  }
+
+  private blank(text: string): string {
     // All are found before any is blanked, since one secret may hold or overlap another.
     const spans: [start: number, end: number][] = [];
     for (const secret of this.secrets) {
       if (text.length < Math.min(secret.trim().length, PART_LENGTH_MIN)) continue;
       for (const { pattern, isWord } of soughtFor(secret)) {
+        // A search that was stopped leaves its place behind.
+        pattern.lastIndex = 0;
         for (let found; (found = pattern.exec(text));) {
           const end = pattern.lastIndex;
           if (isWord && WORD_CHARACTER.test(text.charAt(found.index - 1) + text.charAt(end))) continue;
@@ -119,19 +161,14 @@ export class Redactor {
     return result + text.slice(done);
   }
 
-  /** In names, texts and bytes. A number that is a long secret becomes a blank too. */
-  value<T extends Value>(value: T): T {
-    return this.secrets.size === 0 ? value : (this.walk(value) as T);
-  }
-
   private walk(value: Value): Value {
-    if (typeof value === 'string') return this.text(value);
+    if (typeof value === 'string') return this.blank(value);
     if (Array.isArray(value)) return value.map((item) => this.walk(item));
     if (value instanceof Uint8Array)
-      return new Uint8Array(Buffer.from(this.text(Buffer.from(value).toString('latin1')), 'latin1'));
+      return new Uint8Array(Buffer.from(this.blank(Buffer.from(value).toString('latin1')), 'latin1'));
     if (isVariables(value))
       return Object.fromEntries(
-        Object.entries(value).map(([name, item]) => [this.text(name), this.walk(item)]),
+        Object.entries(value).map(([name, item]) => [this.blank(name), this.walk(item)]),
       );
     if (typeof value !== 'number' && typeof value !== 'bigint') return value;
     const digits = String(value);

@@ -20,7 +20,12 @@ async function holding() {
     for (const response of held) json(response, {});
   };
   const reached = (count) => eventually(() => expect(service.requests).toHaveLength(count));
-  return { ...service, release, reached, model: taskModel(HTTP, { inputs: { url: service.url }, retries: 1 }, 'p') };
+  return {
+    ...service,
+    release,
+    reached,
+    model: taskModel(HTTP, { inputs: { url: service.url }, retries: 1 }, 'p'),
+  };
 }
 
 const workersOf = ({ services }) => services.ownership.runtime.gauges().workers;
@@ -100,4 +105,19 @@ test('closing waits for a call, and a crash repeats it at once with the same key
   await (await open(first.where)).mill.result(key);
   expect(requests).toHaveLength(2);
   expect(requests[1].headers['idempotency-key']).toBe(requests[0].headers['idempotency-key']);
+});
+
+test('a call that is cut short by closing costs no retry', async () => {
+  const first = await open();
+  const { model, release, reached } = await holding();
+  await first.mill.deploy([model]);
+  const { key } = await first.mill.start('p');
+  await reached(1);
+  const closed = first.close();
+  await eventually(() => expect(workersOf(first)).toBe(0));
+  // As the end of the time to drain does.
+  first.services.connectors.stopper.abort();
+  await closed;
+  release();
+  await (await open(first.where)).mill.result(key, { rejectOnIncident: true });
 });

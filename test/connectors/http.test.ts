@@ -7,7 +7,8 @@ import { eventually } from '../support/node.js';
 import { HTTP, sharedNode, taskModel } from './outside.js';
 
 const node = sharedNode();
-const http = (inputs, headers = {}, more = {}) => taskModel(HTTP, { inputs, headers: { retryBackoff: 'PT0S', ...headers }, ...more });
+const http = (inputs, headers = {}, more = {}) =>
+  taskModel(HTTP, { inputs, headers: { retryBackoff: 'PT0S', ...headers }, ...more });
 
 async function sent(inputs, variables = {}) {
   const { url, requests } = await remote();
@@ -30,20 +31,38 @@ describe('requests', () => {
       groupSetCookieHeaders: 'true',
       readTimeoutInSeconds: '0',
     };
-    const result = await node.run(http(inputs, { resultVariable: 'r', resultExpression: '={id: response.body.id, code: status}' }));
+    const result = await node.run(
+      http(inputs, { resultVariable: 'r', resultExpression: '={id: response.body.id, code: status}' }),
+    );
     expect(requests).toMatchObject([
-      { method: 'POST', url: '/a%20b?x=%2F&q=a%26b&n=1&n=2', body: '{"price":0.3}', headers: { 'x-trace': '7', 'content-type': 'application/json' } },
+      {
+        method: 'POST',
+        url: '/a%20b?x=%2F&q=a%26b&n=1&n=2',
+        body: '{"price":0.3}',
+        headers: { 'x-trace': '7', 'content-type': 'application/json' },
+      },
     ]);
-    expect(result).toMatchObject({ id: 12345678901234567890n, code: 201, r: { reason: 'Created', headers: { 'set-cookie': ['a=1', 'b=2'] } } });
+    expect(result).toMatchObject({
+      id: 12345678901234567890n,
+      code: 201,
+      r: { reason: 'Created', headers: { 'set-cookie': ['a=1', 'b=2'] } },
+    });
   });
 
   test('encode forms and text, and send no body with GET', async () => {
     const post = (type, body) => sent({ method: 'POST', headers: `={"Content-Type": "${type}"}`, body });
-    expect((await post('application/x-www-form-urlencoded', '={a: "é &", b: 2}')).body).toBe('a=%C3%A9%20%26&b=2');
+    expect((await post('application/x-www-form-urlencoded', '={a: "é &", b: 2}')).body).toBe(
+      'a=%C3%A9%20%26&b=2',
+    );
     expect((await post('text/plain', 'as it is')).body).toBe('as it is');
     const { body, headers } = await post('multipart/form-data', '={a: "one", b: {c: 1}}');
-    const form = await new Response(body, { headers: { 'content-type': headers['content-type'] } }).formData();
-    expect([...form]).toEqual([['a', 'one'], ['b', '{"c":1}']]);
+    const form = await new Response(body, {
+      headers: { 'content-type': headers['content-type'] },
+    }).formData();
+    expect([...form]).toEqual([
+      ['a', 'one'],
+      ['b', '{"c":1}'],
+    ]);
     expect((await sent({}, { body: 'private' })).body).toBe('');
   });
 
@@ -53,7 +72,9 @@ describe('requests', () => {
     ['image/png', Buffer.from([0xff, 0]), new Uint8Array([0xff, 0])],
     ['application/json', '', null],
   ])('read an answer of %s', async (type, bytes, expected) => {
-    const { url } = await remote((_, response) => response.writeHead(200, { 'content-type': type }).end(bytes));
+    const { url } = await remote((_, response) =>
+      response.writeHead(200, { 'content-type': type }).end(bytes),
+    );
     expect((await node.run(http({ url }, { resultVariable: 'r' }))).r.body).toEqual(expected);
   });
 
@@ -67,13 +88,18 @@ describe('requests', () => {
   });
 
   test('share an OAuth token, hide it, and replace it when it is refused', async () => {
-    const issuer = await remote((_, response, count) => json(response, { access_token: `token-number-${count}`, expires_in: 3600 }));
+    const issuer = await remote((_, response, count) =>
+      json(response, { access_token: `token-number-${count}`, expires_in: 3600 }),
+    );
     const api = await remote((request, response, count) => json(response, request, count === 3 ? 401 : 200));
     const authentication = `={type: "oauth-client-credentials-flow", oauthTokenEndpoint: "${issuer.url}", clientId: "id",
       clientSecret: "s", scopes: "a b", audience: "", clientAuthentication: "credentialsBody"}`;
     const model = http({ url: api.url, authentication }, { resultVariable: 'r' }, { retries: 1 });
-    for (let run = 0; run < 3; run++) expect((await node.run(model)).r.body.headers.authorization).toBe('Bearer ***');
-    expect(issuer.requests.map(({ body }) => body)).toEqual(Array(2).fill('grant_type=client_credentials&scope=a%20b&client_id=id&client_secret=s'));
+    for (let run = 0; run < 3; run++)
+      expect((await node.run(model)).r.body.headers.authorization).toBe('Bearer ***');
+    expect(issuer.requests.map(({ body }) => body)).toEqual(
+      Array(2).fill('grant_type=client_credentials&scope=a%20b&client_id=id&client_secret=s'),
+    );
     expect(api.requests.map(({ headers }) => headers.authorization.at(-1)).join('')).toBe('1112');
   });
 });
@@ -87,7 +113,9 @@ describe('failures', () => {
     expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 0, 3]);
 
     const refusing = await remote((_, response) => json(response, {}, 400));
-    expect((await node.incident(http({ url: refusing.url }))).message).toBe('The service answered 400 Bad Request');
+    expect((await node.incident(http({ url: refusing.url }))).message).toBe(
+      'The service answered 400 Bad Request',
+    );
     expect(refusing.requests).toHaveLength(1);
   });
 
@@ -109,11 +137,16 @@ describe('failures', () => {
 
   test("read a date in Retry-After by the remote's clock", () => {
     const headers = { date: 'Wed, 21 Oct 2015 07:28:00 GMT', 'retry-after': 'Wed, 21 Oct 2015 07:29:00 GMT' };
-    expect([retryAfterMsOf({ headers }), retryAfterMsOf({ headers: { 'retry-after': 'soon' } })]).toEqual([60_000, undefined]);
+    expect([retryAfterMsOf({ headers }), retryAfterMsOf({ headers: { 'retry-after': 'soon' } })]).toEqual([
+      60_000,
+      undefined,
+    ]);
   });
 
   test('become BPMN errors, job errors or results by the error expression', async () => {
-    const { url, requests } = await remote(({ url: path }, response) => json(response, { why: 'gone', error: 1 }, Number(path.slice(1))));
+    const { url, requests } = await remote(({ url: path }, response) =>
+      json(response, { why: 'gone', error: 1 }, Number(path.slice(1))),
+    );
     const errorExpression = `=if error.code = "404" then bpmnError("MISSING", "m", error.variables.response.body)
       else if error.code = "400" then jobError("left " + string(job.retries), {}, job.retries - 2, @"PT0S")
       else if error.code = "500" then jobError("at once")
@@ -121,8 +154,12 @@ describe('failures', () => {
       else if status = 202 then bpmnError("MISSING", body.why)
       else if is defined(error) then bpmnError(error.code) else null`;
     const task = { type: HTTP, inputs: { url: `="${url}/" + string(status)` }, headers: { errorExpression } };
-    const built = defineProcess('errors').start().serviceTask('call', task).boundary('caught', { error: 'MISSING' }, (path) =>
-      path.scriptTask('note', { expression: '=true', resultVariable: 'isCaught' }).end());
+    const built = defineProcess('errors')
+      .start()
+      .serviceTask('call', task)
+      .boundary('caught', { error: 'MISSING' }, (path) =>
+        path.scriptTask('note', { expression: '=true', resultVariable: 'isCaught' }).end(),
+      );
     const model = { id: 'errors', ...built.end().build() };
     expect(await node.run(model, { status: 404 })).toMatchObject({ isCaught: true, why: 'gone' });
     expect(await node.run(model, { status: 202 })).toEqual({ status: 202, isCaught: true });
@@ -150,7 +187,10 @@ describe('failures', () => {
 
   test('include a service that stays silent', async () => {
     const { url } = await remote(() => {});
-    const model = http({ url, readTimeoutInSeconds: '0.05' }, { errorExpression: '=ignoreError({code: error.code})' });
+    const model = http(
+      { url, readTimeoutInSeconds: '0.05' },
+      { errorExpression: '=ignoreError({code: error.code})' },
+    );
     expect(await node.run(model)).toEqual({ code: 'TIMEOUT' });
   });
 });
@@ -161,7 +201,9 @@ describe('secrets', () => {
   test('reach the service, and nothing that it echoes keeps them', async () => {
     await node.mill.setSecret('PASS', VALUE);
     const { url, requests } = await remote((request, response) =>
-      response.writeHead(request.url.startsWith('/bad') ? 400 : 200, `No ${VALUE}`, { 'x-echo': VALUE }).end(JSON.stringify(request)),
+      response
+        .writeHead(request.url.startsWith('/bad') ? 400 : 200, `No ${VALUE}`, { 'x-echo': VALUE })
+        .end(JSON.stringify(request)),
     );
     const inputs = (path) => ({
       method: 'POST',
@@ -170,7 +212,9 @@ describe('secrets', () => {
       body: '={p: "{{secrets.PASS}}"}',
       authentication: '={type: "basic", username: "u", password: "{{secrets.PASS}}"}',
     });
-    const result = await node.run(http(inputs('/'), { resultVariable: 'r', resultExpression: '={up: upper case(reason)}' }));
+    const result = await node.run(
+      http(inputs('/'), { resultVariable: 'r', resultExpression: '={up: upper case(reason)}' }),
+    );
     const { key, message } = await node.incident(http(inputs('/bad')));
     expect(JSON.parse(requests[0].body)).toEqual({ p: VALUE });
     expect(message).toBe('The service answered 400 No ***');
@@ -186,10 +230,16 @@ describe('secrets', () => {
       method: 'POST',
       token: '{{secrets.KEY}}',
       'body.own': '="at " + string(uuid() != null) + " " + token',
-      'body.mixed': '={a: "{{secrets.KEY}} " + text, b: if false then "{{secrets.KEY}}" else text, c: left + right}',
+      'body.mixed':
+        '={a: "{{secrets.KEY}} " + text, b: if false then "{{secrets.KEY}}" else text, c: left + right}',
       'body.timed': '="{{secrets.KEY}} " + uuid()',
     };
-    const { body, headers } = await sent(inputs, { text, left: '{{secre', right: 'ts.KEY}}', headers: { a: text } });
+    const { body, headers } = await sent(inputs, {
+      text,
+      left: '{{secre',
+      right: 'ts.KEY}}',
+      headers: { a: text },
+    });
     expect(JSON.parse(body)).toEqual({
       own: 'at true the-key',
       mixed: { a: `the-key ${text}`, b: text, c: text },
@@ -214,9 +264,15 @@ describe('secrets', () => {
   test('that are limited to hosts go to no other', async () => {
     await node.mill.setSecret('LIMITED', 'limited-value', { hosts: ['service.test'] });
     const other = await remote(undefined, 'other.test');
-    const model = http({ url: '=target', 'authentication.type': 'bearer', 'authentication.token': '{{secrets.LIMITED}}' });
+    const model = http({
+      url: '=target',
+      'authentication.type': 'bearer',
+      'authentication.token': '{{secrets.LIMITED}}',
+    });
     await node.run(model, { target: (await remote()).url });
-    expect((await node.incident(model, { target: other.url })).message).toMatch(/LIMITED is limited to other hosts/);
+    expect((await node.incident(model, { target: other.url })).message).toMatch(
+      /LIMITED is limited to other hosts/,
+    );
     expect(other.requests).toEqual([]);
   });
 });

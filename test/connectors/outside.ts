@@ -12,7 +12,11 @@ import { recordingLogger } from '../support/server.js';
 import { freshStore } from '../support/stores.js';
 
 export const HTTP = 'io.camunda:http-json:1';
-export const OUTSIDE = { outboundAllow: ['service.test', 'other.test'], outboundResolver: loopbackResolver, secretKey: 'a key' };
+export const OUTSIDE = {
+  outboundAllow: ['service.test', 'other.test'],
+  outboundResolver: loopbackResolver,
+  secretKey: 'a key',
+};
 
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
@@ -38,7 +42,14 @@ export async function openOutside(where = undefined, options = {}) {
 let count = 0;
 
 export function taskModel(type, task = {}, id = `p${++count}`) {
-  return { id, ...defineProcess(id).start().serviceTask('call', { type, ...task }).end().build() };
+  return {
+    id,
+    ...defineProcess(id)
+      .start()
+      .serviceTask('call', { type, ...task })
+      .end()
+      .build(),
+  };
 }
 
 /** One node for a file's tests. */
@@ -69,5 +80,7 @@ export function sharedNode() {
 export const envelope = (body, namespace = 'http://schemas.xmlsoap.org/soap/envelope/') =>
   `<?xml version="1.0"?>\n<s:Envelope xmlns:s="${namespace}">\n<s:Body>${body}</s:Body></s:Envelope>`;
 
-export const xml = (text, status = 200) => (_request, response) =>
-  response.writeHead(status, { 'content-type': 'text/xml' }).end(text);
+export const xml =
+  (text, status = 200) =>
+  (_request, response) =>
+    response.writeHead(status, { 'content-type': 'text/xml' }).end(text);

@@ -18,12 +18,22 @@ test('HTTP, SOAP and an imported agent are called through a real server', async 
   const { ok, deploy } = await serve();
   const run = async (model) => {
     await deploy(model);
-    return (await ok('POST', '/v2/process-instances', { processDefinitionId: model.id, awaitCompletion: true })).variables;
+    return (
+      await ok('POST', '/v2/process-instances', { processDefinitionId: model.id, awaitCompletion: true })
+    ).variables;
   };
   await ok('PUT', '/api/secrets/TOKEN', { value: 'real-token' });
-  const rest = await remote(({ headers }, response) => json(response, { isKnown: headers.authorization === 'Bearer real-token' }));
-  const inputs = { url: rest.url, 'authentication.type': 'bearer', 'authentication.token': '{{secrets.TOKEN}}' };
-  expect(await run(taskModel(HTTP, { inputs, headers: { resultExpression: '=body' } }))).toEqual({ isKnown: true });
+  const rest = await remote(({ headers }, response) =>
+    json(response, { isKnown: headers.authorization === 'Bearer real-token' }),
+  );
+  const inputs = {
+    url: rest.url,
+    'authentication.type': 'bearer',
+    'authentication.token': '{{secrets.TOKEN}}',
+  };
+  expect(await run(taskModel(HTTP, { inputs, headers: { resultExpression: '=body' } }))).toEqual({
+    isKnown: true,
+  });
 
   const { url } = await doubling();
   const direct = {
@@ -33,9 +43,13 @@ test('HTTP, SOAP and an imported agent are called through a real server', async 
   expect(await run(taskModel('io.camunda:soap:1', direct))).toEqual({ count: 42 });
 
   const document = readFileSync(fixture('freight.wsdl'), 'utf8');
-  await ok('POST', '/api/agents/freight/import', { document, address: url, accessKeys: [{ name: 'all', processes: ['*'] }] });
-  const task = { inputs: { count: '=21' }, headers: { agent: 'freight', operation: 'Double' } };
-  expect(await run(taskModel('tidemill:agent', task))).toEqual({ count: 42 });
+  await ok('POST', '/api/agents/freight/import', {
+    document,
+    address: url,
+    accessKeys: [{ name: 'all', processes: ['*'] }],
+  });
+  const task = { inputs: { count: '=21' }, outputs: { doubled: '=count' }, headers: { agent: 'freight', operation: 'Double' } };
+  expect(await run(taskModel('tidemill:agent', task))).toEqual({ doubled: 42 });
   expect(JSON.stringify(await ok('GET', '/api/secrets'))).not.toContain('real-token');
 });
 
@@ -47,7 +61,14 @@ test('the commands set a secret, and import, open and test an agent', async () =
   const service = await doubling();
   const setting = sandbox.launch(['secrets', 'set', 'KEY', '--hosts', 'service.test']);
   setting.stdin.end('piped value\r\n');
-  const imported = await sandbox.run(['agents', 'import', 'freight', fixture('freight.wsdl'), '--address', service.url]);
+  const imported = await sandbox.run([
+    'agents',
+    'import',
+    'freight',
+    fixture('freight.wsdl'),
+    '--address',
+    service.url,
+  ]);
   expect(imported.stdout).toMatch(/Quote +SOAP 1.1 +speed, parcel[^]*2 added/);
   expect((await setting.ended).stdout).toBe('Set {{secrets.KEY}}, for service.test\n');
   await ok('PATCH', '/api/agents/freight', { headers: { 'X-Key': '{{secrets.KEY}}' } });
@@ -63,6 +84,8 @@ test('the commands set a secret, and import, open and test an agent', async () =
 
 test("a worker's module gives schemas in either form", () => {
   const schema = { input: { type: 'object' } };
-  const { handlers } = handlersOf({ handlers: { a: Object.assign(() => {}, { schema }), b: { handler: () => {}, schema } } });
+  const { handlers } = handlersOf({
+    handlers: { a: Object.assign(() => {}, { schema }), b: { handler: () => {}, schema } },
+  });
   expect(handlers.map(({ options }) => options)).toEqual([{ schema }, { schema }]);
 });

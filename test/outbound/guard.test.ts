@@ -9,7 +9,8 @@ describe('the verdict', () => {
     new Guard({ allow, resolver: async () => found }).resolve(host, port).catch(({ code }) => code);
 
   test('refuses every special address, written or resolved', async () => {
-    const special = `127.0.0.1 127.9.9.9 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1
+    const special =
+      `127.0.0.1 127.9.9.9 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1
       255.255.255.255 198.18.0.1 192.0.2.1 240.0.0.1 :: ::1 fe80::1 fc00::1 fec0::1 ff02::1 ::ffff:127.0.0.1 ::ffff:a00:1
       ::7f00:1 64:ff9b::a00:1 64:ff9b:1::1 2002:7f00:1:: 2001::1 2001:db8::1`.split(/\s+/);
     for (const address of special) {
@@ -55,7 +56,8 @@ describe('a request', () => {
     onTestFinished(() => guard.close());
     return guard.request({ method: 'GET', url, timeoutMs: 20_000, ...more });
   }
-  const redirect = (status, location) => (_request, response) => response.writeHead(status, { location }).end();
+  const redirect = (status, location) => (_request, response) =>
+    response.writeHead(status, { location }).end();
 
   test('connects to the address that was checked, with one look-up', async () => {
     const { url, port, requests } = await remote();
@@ -76,7 +78,11 @@ describe('a request', () => {
   });
 
   test('keeps its headers and body within its origin only', async () => {
-    const post = { method: 'POST', body: 'b', headers: { Authorization: 'a', 'X-Key': 'k', Accept: 'text/plain' } };
+    const post = {
+      method: 'POST',
+      body: 'b',
+      headers: { Authorization: 'a', 'X-Key': 'k', Accept: 'text/plain' },
+    };
     const same = await remote((request, response) =>
       request.url === '/' ? redirect(307, '/next')(request, response) : response.end(),
     );
@@ -87,7 +93,12 @@ describe('a request', () => {
     await send((await remote(redirect(302, other.url))).url, post);
     await expect(send((await remote(redirect(307, other.url))).url, post)).rejects.toThrow(/another origin/);
     expect(other.requests).toMatchObject([{ method: 'GET', body: '', headers: { accept: 'text/plain' } }]);
-    expect(Object.keys(other.requests[0].headers).sort()).toEqual(['accept', 'connection', 'host', 'user-agent']);
+    expect(Object.keys(other.requests[0].headers).sort()).toEqual([
+      'accept',
+      'connection',
+      'host',
+      'user-agent',
+    ]);
   });
 
   test('is bounded in redirects, size and time', async () => {
@@ -100,13 +111,17 @@ describe('a request', () => {
       if (path === '/large') response.end(Buffer.alloc(responseBytesMax + 1));
       if (path === '/stalls') response.write('a');
       if (path.startsWith('/packed/'))
-        response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(Buffer.alloc(Number(path.slice(8)))));
+        response
+          .writeHead(200, { 'content-encoding': 'gzip' })
+          .end(gzipSync(Buffer.alloc(Number(path.slice(8)))));
     });
     const codeOf = (path, more = {}) => send(url + path, more).catch(({ code }) => code);
     expect((await send(`${url}/packed/9`)).body).toEqual(Buffer.alloc(9));
     expect(await codeOf('/large')).toBe('PAYLOAD_TOO_LARGE');
     expect(await codeOf(`/packed/${responseBytesMax + 1}`)).toBe('PAYLOAD_TOO_LARGE');
-    expect(await codeOf('/', { method: 'POST', body: Buffer.alloc(requestBytesMax + 1) })).toBe('PAYLOAD_TOO_LARGE');
+    expect(await codeOf('/', { method: 'POST', body: Buffer.alloc(requestBytesMax + 1) })).toBe(
+      'PAYLOAD_TOO_LARGE',
+    );
     for (const path of ['/', '/stalls']) {
       expect(await codeOf(path, { timeoutMs: 40 })).toBe('DEADLINE_EXCEEDED');
       expect(await codeOf(path, { readTimeoutMs: 40, timeoutMs: 600_000 })).toBe('DEADLINE_EXCEEDED');

@@ -33,7 +33,18 @@ test('blanks overlapping, long and short secrets, and leaves the rest', () => {
   expect(redactorOf('bob').text('bob bobs')).toBe('*** bobs');
 });
 
+test('a secret that looks like escapes is found, and needs no exponential search', () => {
+  const secret = 'a\\\\b%25c&amp;d';
+  for (const form of [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1), secret.replace('&', '&amp;').replace('\\\\', '%5C%5C').replace('%25', '&#37;25')])
+    expect(redactorOf(secret).text(`(${form})`)).toBe('(***)');
+  const text = '\\'.repeat(300);
+  expect(redactorOf(`${'\\'.repeat(200)}x`).value(text)).toBe(text);
+});
+
 test('blanks names, numbers and bytes', () => {
   const value = { 12345678: [12345678, 7], bytes: new TextEncoder().encode('a12345678') };
-  expect(redactorOf('12345678').value(value)).toEqual({ '***': ['***', 7], bytes: new TextEncoder().encode('a***') });
+  expect(redactorOf('12345678').value(value)).toEqual({
+    '***': ['***', 7],
+    bytes: new TextEncoder().encode('a***'),
+  });
 });

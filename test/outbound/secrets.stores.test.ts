@@ -20,7 +20,10 @@ afterAll(() => store.close());
 test('fills references once, for their own tenant, and stores no value', async () => {
   await secrets.set(of('a'), 'ONE', 'plain $& {{secrets.TWO}}');
   await secrets.set(of('a'), 'TWO', 'second value');
-  const { value, redact } = await secrets.fill('a', { list: ['<{{ secrets.ONE }}>', 1], other: '{{secrets.TWO}}' });
+  const { value, redact } = await secrets.fill('a', {
+    list: ['<{{ secrets.ONE }}>', 1],
+    other: '{{secrets.TWO}}',
+  });
   expect(value).toEqual({ list: ['<plain $& {{secrets.TWO}}>', 1], other: 'second value' });
   expect(redact('the second value')).toBe('the ***');
   await expect(secrets.fill('b', '{{secrets.ONE}}')).rejects.toThrow('There is no secret ONE');
@@ -34,7 +37,15 @@ test('fills references once, for their own tenant, and stores no value', async (
 test('a stored value is useless under another name or tenant', async () => {
   await secrets.set(of('c'), 'A', 'value');
   const row = await store.reads.selectFrom('secret').selectAll().where('tenant', '=', 'c').executeTakeFirst();
-  await store.transaction((db) => db.insertInto('secret').values([{ ...row, name: 'B' }, { ...row, tenant: 'd' }]).execute());
+  await store.transaction((db) =>
+    db
+      .insertInto('secret')
+      .values([
+        { ...row, name: 'B' },
+        { ...row, tenant: 'd' },
+      ])
+      .execute(),
+  );
   await expect(secrets.fill('c', '{{secrets.B}}')).rejects.toThrow(/cannot be decrypted/);
   await expect(secrets.fill('d', '{{secrets.A}}')).rejects.toThrow(/cannot be decrypted/);
   const sealed = await secrets.seal('c', 'text');
@@ -60,7 +71,11 @@ test('makes a private key file once, and names a wrong or missing key', async ()
 test('a limit to hosts outlasts a new value, and narrows the guard', async () => {
   await secrets.set(of('f'), 'A', 'old', ['*.shop.test:443']);
   await secrets.set(of('f'), 'A', 'new');
-  const { guard } = await secrets.fillFor(new Guard({ resolver: async () => ['1.2.3.4'] }), 'f', '{{secrets.A}}');
+  const { guard } = await secrets.fillFor(
+    new Guard({ resolver: async () => ['1.2.3.4'] }),
+    'f',
+    '{{secrets.A}}',
+  );
   expect(await guard.resolve('api.shop.test', 443)).toBe('1.2.3.4');
   await expect(guard.resolve('api.shop.test', 80)).rejects.toThrow(/The secret A is limited/);
   await expect(guard.resolve('myshop.test', 443)).rejects.toThrow(/The secret A is limited/);
@@ -69,10 +84,20 @@ test('a limit to hosts outlasts a new value, and narrows the guard', async () =>
 
 test('refuses bad names, values and hosts, and too many', async () => {
   const large = 'a'.repeat(SECRET_LIMITS.valueBytesMax + 1);
-  for (const [name, value, hosts] of [['a b', 'v'], ['A', ''], ['A', large], ['A', 'v', ['http://a']]])
-    await expect(secrets.set(of('g'), name, value, hosts)).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
+  for (const [name, value, hosts] of [
+    ['a b', 'v'],
+    ['A', ''],
+    ['A', large],
+    ['A', 'v', ['http://a']],
+  ])
+    await expect(secrets.set(of('g'), name, value, hosts)).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+    });
   const row = { tenant: 'g', sealed: '', hosts: '[]', changed_by: '', changed_time: 0 };
-  const rows = Array.from({ length: SECRET_LIMITS.perTenantMax }, (_, index) => ({ ...row, name: `S${index}` }));
+  const rows = Array.from({ length: SECRET_LIMITS.perTenantMax }, (_, index) => ({
+    ...row,
+    name: `S${index}`,
+  }));
   await store.transaction((db) => db.insertInto('secret').values(rows).execute());
   await expect(secrets.set(of('g'), 'MORE', 'v')).rejects.toThrow(/may have 1000 secrets/);
   await secrets.set(of('g'), 'S1', 'v');

@@ -118,7 +118,8 @@ export class XmlSchemas {
       childrenNamed(restriction, name).map(({ attributes }) => attributes.get('value') ?? '');
     const isText = result.type === 'string';
     if (!isText && result.type !== 'integer' && result.type !== 'number') return result;
-    if (facets('enumeration').length > 0) result.enum = facets('enumeration').map((text) => (isText ? text : Number(text)));
+    if (facets('enumeration').length > 0)
+      result.enum = facets('enumeration').map((text) => (isText ? text : Number(text)));
     const bounds = isText
       ? { minLength: 'minLength', maxLength: 'maxLength' }
       : {

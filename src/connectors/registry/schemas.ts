@@ -1,7 +1,7 @@
 // JSON Schemas that tenants write. None may reach outside itself or hold up the node.
-import { createContext, Script } from 'node:vm';
 import { Ajv2020, type ErrorObject, type Options, type ValidateFunction } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
+import { withTimeLimit } from '../../outbound/index.js';
 import { type JsonSchema, messageOf, stringifyJson, type Value } from '../../protocol/index.js';
 import { AGENT_LIMITS } from '../limits.js';
 import { followPointer, isObject, listOf, objectOf } from './shape.js';
@@ -80,18 +80,6 @@ export function problemOfSchema(schema: JsonSchema): string | undefined {
 }
 
 const validators = new WeakMap<JsonSchema, ValidateFunction>();
-const sandbox = createContext({ work: undefined as (() => unknown) | undefined });
-const doWork = new Script('work()');
-
-/** References that branch can make a check take exponential time, and only `vm` can stop running code. */
-function timed<T>(timeout: number, work: () => T): T {
-  sandbox.work = work;
-  try {
-    return doWork.runInContext(sandbox, { timeout }) as T;
-  } finally {
-    sandbox.work = undefined;
-  }
-}
 
 /** How the value fails the schema, if it does. It names members, and never quotes a value. */
 export function misfitOf(schema: JsonSchema | undefined, value: Value): string | undefined {
@@ -109,7 +97,8 @@ export function misfitOf(schema: JsonSchema | undefined, value: Value): string |
       }).compile(inOwnDialect(schema));
     validators.set(schema, validate);
     const json: unknown = JSON.parse(stringifyJson(value));
-    return timed(AGENT_LIMITS.validationMsMax, () => validate(json)) ? undefined : describe(validate.errors);
+    // References that branch can make a check take exponential time.
+    return withTimeLimit(AGENT_LIMITS.validationMsMax, () => validate(json)) ? undefined : describe(validate.errors);
   } catch (error) {
     return `it could not be checked (${messageOf(error)})`;
   }

@@ -69,7 +69,11 @@ async function within<T>(
 
 function redacted({ code, message, how }: ConnectorFailure, redactor: Redactor): ConnectorFailure {
   try {
-    const [cleanCode, cleanMessage, variables] = redactor.value<[string, string, Variables]>([code, message, how.variables ?? {}]);
+    const [cleanCode, cleanMessage, variables] = redactor.value<[string, string, Variables]>([
+      code,
+      message,
+      how.variables ?? {},
+    ]);
     return new ConnectorFailure(cleanCode, cleanMessage, { ...how, variables });
   } catch (error) {
     return toFailure(error);

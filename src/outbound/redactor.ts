@@ -77,7 +77,8 @@ function patternsOf(form: string): RegExp[] {
     sources.add(inAnySpelling(piece));
     // A secret that itself looks like an escape misleads that pattern.
     if (/[\\%&]/.test(text))
-      for (const plain of [text, encodeURIComponent(text.toWellFormed()), JSON.stringify(text).slice(1, -1)]) sources.add(escaped(plain));
+      for (const plain of [text, encodeURIComponent(text.toWellFormed()), JSON.stringify(text).slice(1, -1)])
+        sources.add(escaped(plain));
   }
   // Without regard to case, as a host name or an escape may come back in either.
   return [...sources].map((source) => new RegExp(source, 'gi'));

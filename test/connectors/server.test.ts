@@ -48,7 +48,11 @@ test('HTTP, SOAP and an imported agent are called through a real server', async 
     address: url,
     accessKeys: [{ name: 'all', processes: ['*'] }],
   });
-  const task = { inputs: { count: '=21' }, outputs: { doubled: '=count' }, headers: { agent: 'freight', operation: 'Double' } };
+  const task = {
+    inputs: { count: '=21' },
+    outputs: { doubled: '=count' },
+    headers: { agent: 'freight', operation: 'Double' },
+  };
   expect(await run(taskModel('tidemill:agent', task))).toEqual({ doubled: 42 });
   expect(JSON.stringify(await ok('GET', '/api/secrets'))).not.toContain('real-token');
 });

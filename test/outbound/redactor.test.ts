@@ -35,7 +35,12 @@ test('blanks overlapping, long and short secrets, and leaves the rest', () => {
 
 test('a secret that looks like escapes is found, and needs no exponential search', () => {
   const secret = 'a\\\\b%25c&amp;d';
-  for (const form of [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1), secret.replace('&', '&amp;').replace('\\\\', '%5C%5C').replace('%25', '&#37;25')])
+  for (const form of [
+    secret,
+    encodeURIComponent(secret),
+    JSON.stringify(secret).slice(1, -1),
+    secret.replace('&', '&amp;').replace('\\\\', '%5C%5C').replace('%25', '&#37;25'),
+  ])
     expect(redactorOf(secret).text(`(${form})`)).toBe('(***)');
   const text = '\\'.repeat(300);
   expect(redactorOf(`${'\\'.repeat(200)}x`).value(text)).toBe(text);

@@ -98,7 +98,9 @@ export function misfitOf(schema: JsonSchema | undefined, value: Value): string |
     validators.set(schema, validate);
     const json: unknown = JSON.parse(stringifyJson(value));
     // References that branch can make a check take exponential time.
-    return withTimeLimit(AGENT_LIMITS.validationMsMax, () => validate(json)) ? undefined : describe(validate.errors);
+    return withTimeLimit(AGENT_LIMITS.validationMsMax, () => validate(json))
+      ? undefined
+      : describe(validate.errors);
   } catch (error) {
     return `it could not be checked (${messageOf(error)})`;
   }

@@ -38,7 +38,8 @@ test('bad requests are refused', async () => {
 
 test('checks past the queue are refused at once, and the rest are all answered', async () => {
   const { runningMax, waitingMax } = SERVER_CHECK_LIMITS;
-  const ask = () => CHECK_OPERATIONS.check(undefined, undefined, { resources: [STUCK] });
+  const services = { connectors: { contractsOf: () => undefined } };
+  const ask = () => CHECK_OPERATIONS.check(services, { tenant: 'a' }, { resources: [STUCK] });
   const answers = await Promise.allSettled(Array.from({ length: runningMax + waitingMax + 1 }, ask));
   expect(answers.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['RESOURCE_EXHAUSTED']);
   expect(await ask()).toHaveLength(1);

@@ -47,8 +47,8 @@ export async function describeRoutes(app: App): Promise<void> {
       security: [{ basic: [] }, { bearer: [] }],
     },
     transform: ({ schema: given, route, ...document }) => {
-      const { operation, describedBody, isPublic } = route.config ?? {};
-      const schema = { ...given, ...(operation && schemaOfOperation(operation, route.method, route.url)) };
+      const { operation, hasRawBytes, describedBody, isPublic } = route.config ?? {};
+      const schema = { ...given, ...(operation && !hasRawBytes && schemaOfOperation(operation, route.method, route.url)) };
       const operationId = `${String(route.method)} ${route.url}`.toLowerCase().replace(/:/g, 'by-').replace(/\W+(\w)/g, (_, first: string) => first.toUpperCase());
       const response = { ...(schema.response as object), default: FAILURE };
       const body = describedBody ?? schema.body;
@@ -63,5 +63,7 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** The schema of a body that the handler reads for itself. */
     describedBody?: unknown;
+    /** The route carries a file as it is, so its operation's schemas do not describe it. */
+    hasRawBytes?: boolean;
   }
 }

@@ -7,12 +7,19 @@ import {
   type DecisionEvaluation,
   type IncidentType,
   LIMITS,
+  type TaskCustody,
   type TaskProperties,
   type Value,
   type Variables,
 } from '../protocol/index.js';
 import { EventCodec } from './event-codec.js';
-import type { Compensable, Cycle, OperationRecord, Retry, Step, SUSPENSION, Undo } from './state.js';
+import type { Compensable, Cycle, OperationRecord, Retry, Step, SUSPENSION, TaskRouting, Undo } from './state.js';
+
+interface ByPerson {
+  task: number;
+  username: string;
+  request: string | undefined;
+}
 
 interface Fields {
   TimePassed: { byMs: number };
@@ -109,6 +116,16 @@ interface Fields {
   UserTaskCorrected: { task: number; changes: Partial<TaskProperties> };
   UserTaskChangeDenied: { task: number; reason: string };
   UserTaskChanged: { task: number };
+  StarterNamed: { token: number; username: string };
+  UserTaskRouted: { task: number } & TaskRouting;
+  /** Says who asks for the change that follows. */
+  UserTaskRequested: ByPerson & { custody: TaskCustody | undefined };
+  /** `alert` is a place among those still to come. For an escalation, its change follows. */
+  UserTaskAlerted: { task: number; alert: number; kind: 'reminder' | 'escalation' };
+  UserTaskCommented: ByPerson & { text: string; isShared: boolean };
+  /** The host keeps the bytes. */
+  UserTaskFileAttached: ByPerson & { fileId: string; name: string; size: number; isShared: boolean };
+  UserTaskFileRemoved: ByPerson & { fileId: string };
 
   IncidentRaised: { incident: number; token: number; errorType: IncidentType; message: string; retry: Retry };
   IncidentResolved: { incident: number };
@@ -215,6 +232,13 @@ export const EVENT_CODEC = new EventCodec<Event>(
     RollbackEnded: [60, 'token'],
     VariablesRemoved: [61, 'scope', 'names'],
     ScopeRestored: [62, 'scope', 'joins', 'compensables', 'interrupted'],
+    StarterNamed: [63, 'token', 'username'],
+    UserTaskRouted: [64, 'task', 'pools', 'excluded', 'alerts'],
+    UserTaskRequested: [65, 'task', 'username', 'request', 'custody'],
+    UserTaskAlerted: [66, 'task', 'alert', 'kind'],
+    UserTaskCommented: [67, 'task', 'username', 'request', 'text', 'isShared'],
+    UserTaskFileAttached: [68, 'task', 'username', 'request', 'fileId', 'name', 'size', 'isShared'],
+    UserTaskFileRemoved: [69, 'task', 'username', 'request', 'fileId'],
   },
   LIMITS.variablesBytesMax,
 );

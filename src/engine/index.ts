@@ -20,6 +20,7 @@ export { localVariables, visibleVariables } from './scopes.js';
 export { readSnapshot, restoreSnapshot, type Snapshot, writeSnapshot } from './snapshot.js';
 export * from './state.js';
 export { isOnOffer, isSuspendedByOperator, suspensionOf } from './suspension.js';
+export { audienceOf, isAnyones, isOpenToPeople } from './task-audience.js';
 export * from './task-commands.js';
 export { isWithin, processesAround, subtreeOf, tokensOf } from './tree.js';
 export { type BareWait, describeWaits } from './waits.js';

@@ -5,10 +5,11 @@ import { fire } from './arrival.js';
 import { activateChoices, refuseActivations } from './elements/ad-hoc.js';
 import { fireTimer, notify } from './elements/catch-events.js';
 import { takeGrant } from './elements/sections.js';
+import { fireAlert, nextAlertAt } from './elements/user-task.js';
 import type { InstanceLetter } from './letters.js';
 import { proceed } from './lifecycle.js';
 import type { Run } from './run.js';
-import { type Incident, type Instance, Job, Subscription, type Item, Timer, Token } from './state.js';
+import { type Incident, type Instance, Job, Subscription, type Item, Timer, Token, UserTask } from './state.js';
 import { isSuspended, suspensionOf } from './suspension.js';
 import { clearScope, closeTriggers } from './tokens.js';
 import { propagate, setLocal } from './variables.js';
@@ -30,7 +31,7 @@ export interface Start {
 
 export function startInstance(
   run: Run,
-  { definition, variables, businessId, tags, event, correlationKey }: Start,
+  { definition, variables, businessId, tags, event, correlationKey, startedBy }: Start,
 ): Refusal {
   const { root: element, id } = definition.process;
   if (!event && !element.start) {
@@ -46,6 +47,8 @@ export function startInstance(
     tags,
     correlationKey,
   });
+  if (definition.process.mayHaveUserTasks && startedBy !== undefined)
+    run.emit({ type: 'StarterNamed', token: root.id, username: startedBy });
   // An event's variables go through its mappings, and one that misfits its type must not lose the event.
   const waits = event && (event.outputs ?? element.declarations);
   if (!waits) setLocal(run, root, variables);
@@ -139,13 +142,15 @@ export function deliverLetter(run: Run, letter: InstanceLetter): Refusal {
 }
 
 /** A suspended timer is not due. Leases and back-offs run out all the same. */
-function dueAtOf({ suspendedCount }: Instance, item: Item): number {
+function dueAtOf({ suspendedCount, people }: Instance, item: Item): number {
+  if (people && item instanceof UserTask)
+    return suspendedCount > 0 && suspensionOf(item.token) !== 0 ? Infinity : nextAlertAt(item);
   if (item instanceof Timer)
     return suspendedCount > 0 && suspensionOf(item.token) !== 0 ? Infinity : item.dueAt;
   return (item instanceof Job ? item.dueAt : undefined) ?? Infinity;
 }
 
-/** The earliest timer, lease end or back-off end, or Infinity. */
+/** The earliest timer, reminder, escalation, lease end or back-off end, or Infinity. */
 export function nextDueAt(instance: Instance): number {
   let earliest = Infinity;
   for (const item of instance.items.values()) earliest = Math.min(earliest, dueAtOf(instance, item));
@@ -156,13 +161,15 @@ export function nextDueAt(instance: Instance): number {
 export function passTime(run: Run): Refusal {
   const { instance } = run;
   const due = [...instance.items.values()].filter((item) => dueAtOf(instance, item) <= run.now) as (
-    Timer | Job
+    Timer | Job | UserTask
   )[];
-  for (const item of due.sort((a, b) => (a.dueAt ?? 0) - (b.dueAt ?? 0))) {
+  for (const item of due.sort((a, b) => dueAtOf(instance, a) - dueAtOf(instance, b))) {
     if (!instance.items.has(item.id)) continue;
     if (item instanceof Job)
       run.watch(run.emit({ type: item.state === 'leased' ? 'JobTimedOut' : 'JobResumed', job: item.id }));
-    else if (!isSuspended(run, item.token)) fireTimer(run, item);
+    else if (isSuspended(run, item.token)) continue;
+    else if (item instanceof Timer) fireTimer(run, item);
+    else fireAlert(run, item);
     run.allowItems(1);
     proceed(run);
   }

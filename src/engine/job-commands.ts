@@ -10,6 +10,7 @@ import {
 import { fire } from './arrival.js';
 import { followDecision, refuseActivations } from './elements/ad-hoc.js';
 import { findCatch, uncaught } from './elements/throw-events.js';
+import { nextAlertAt } from './elements/user-task.js';
 import { Fault, raiseIncident } from './fault.js';
 import type { Refusal } from './instance-commands.js';
 import { jobKindOf, listenerEventOf } from './job-description.js';
@@ -112,6 +113,7 @@ function completeTaskListener(
       task: task.id,
       reason: (run.denial = storableText(deniedReason)),
     });
+    run.wakeAt(nextAlertAt(task));
     return;
   }
   if (corrections && Object.keys(corrections).length > 0)

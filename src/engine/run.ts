@@ -59,6 +59,8 @@ export class Run {
   letters: Letter[] | undefined = undefined;
   /** A listener's reason for denying a change to a user task. */
   denial: string | undefined = undefined;
+  /** A user task has had a reminder or an escalation, of which people are to be told. */
+  hasTaskNotices = false;
   /** The earliest timer, lease end or back-off end that this command set. */
   dueAt = Infinity;
   eventCount = 0;

@@ -5,6 +5,9 @@ import {
   type IncidentType,
   type InstanceState,
   KEYS_PER_BLOCK,
+  type TaskCustody,
+  type TaskNotice,
+  type TaskPool,
   type TaskProperties,
   type Value,
   type Variables,
@@ -206,11 +209,49 @@ export class Subscription {
   ) {}
 }
 
+export interface Escalation {
+  readonly pools: TaskPool[];
+  readonly toManager: boolean;
+  readonly reassigns: boolean;
+}
+
+/** A reminder, unless it has an escalation. One that counts from the due date moves with it. */
+export interface Alert {
+  readonly from: 'creation' | 'dueDate';
+  readonly offsetMs: number;
+  readonly escalation: Escalation | null;
+}
+
+/** What a task's model says beyond Camunda's settings. */
+export interface TaskRouting {
+  readonly pools: TaskPool[];
+  readonly excluded: string[];
+  readonly alerts: Alert[];
+}
+
+export const NO_CUSTODY: TaskCustody = { claimant: null, delegators: [] };
+
+/** The person or the escalation behind a change, and what more the change does once it is made. */
+export interface Cause {
+  readonly username?: string;
+  readonly request?: string | undefined;
+  readonly custody?: TaskCustody | undefined;
+  readonly escalation?: Escalation;
+}
+
+/** Those who have had a hand in an instance, for its assignments to refer to. */
+export interface People {
+  starter: string | null;
+  completers: [elementId: string, usernames: string[]][];
+  lastCompleters: string[];
+}
+
 /** A change to a user task, which its listeners may correct or deny before it is made. */
 export interface Transition {
   readonly kind: TaskTransitionKind;
   readonly action: string;
   readonly variables: Variables | undefined;
+  readonly cause: Cause | undefined;
   changes: Partial<TaskProperties>;
   nextListener: number;
 }
@@ -219,7 +260,19 @@ export class UserTask {
   /** Once no transition is under way. */
   outcome: 'CREATED' | 'COMPLETED' | 'CANCELED' = 'CREATED';
   transition: Transition | undefined = undefined;
+  /** Of the transition that the next event begins. */
+  nextCause: Cause | undefined = undefined;
   endTime: number | undefined = undefined;
+  completedBy: string | null = null;
+  // These are replaced and never changed, since events and views share them.
+  pools: TaskPool[] = [];
+  excluded: string[] = [];
+  custody = NO_CUSTODY;
+  /** Those still to come. */
+  alerts: Alert[] = [];
+  notices: TaskNotice[] = [];
+  files: { readonly fileId: string; readonly username: string }[] = [];
+  commentCount = 0;
 
   constructor(
     readonly id: number,
@@ -316,6 +369,8 @@ export class Instance {
   /** The marks of every batch that has repaired it, and of the latest requests. */
   batches: string[] | undefined = undefined;
   requests: string[] | undefined = undefined;
+  /** Undefined while it has had nothing to do with people. */
+  people: People | undefined = undefined;
   /** The subscriptions that a write or a broadcast must find without a search of all items. */
   watchers: Set<Subscription> | undefined = undefined;
   // Its usage since the host last took it: that of the current period, and the earlier ones. See usage.ts.

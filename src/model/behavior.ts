@@ -21,7 +21,28 @@ export type FormReference =
   | { readonly kind: 'embedded'; readonly id: string; readonly schema: string }
   | { readonly kind: 'external'; readonly reference: Setting<string> };
 
+/** Whoever is in any of the lists. `managerOf` names users, and stands for their managers. */
+export type PoolSettings = Readonly<
+  Partial<Record<'users' | 'groups' | 'roles' | 'positions' | 'units' | 'managerOf', Setting<string[]>>>
+>;
+
+/** A reminder, unless it has an escalation. */
+export interface AlertSettings {
+  readonly timing: 'after' | 'beforeDue' | 'afterDue';
+  readonly duration: Setting<Schedule>;
+  readonly escalation:
+    | { readonly pool: PoolSettings | undefined; readonly toManager: boolean; readonly reassigns: boolean }
+    | undefined;
+}
+
 export interface UserTaskSettings {
+  /** From `tidemill:assignment`, whose expressions know the instance's people. */
+  readonly ownAssignee: Setting<string> | undefined;
+  readonly pool: PoolSettings | undefined;
+  readonly excluded: Setting<string[]> | undefined;
+  /** Names and ids, innermost lane first. Empty if the task names anyone itself. */
+  readonly lanes: readonly string[];
+  readonly alerts: readonly AlertSettings[];
   readonly assignee: Setting<string> | undefined;
   readonly candidateGroups: Setting<string[]> | undefined;
   readonly candidateUsers: Setting<string[]> | undefined;

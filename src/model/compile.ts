@@ -82,6 +82,7 @@ class ProcessCompiler {
       flows,
       eventStarts,
       jobTypes,
+      mayHaveUserTasks: elements.some(({ behavior: { kind } }) => kind === 'user-task' || kind === 'call'),
       deploymentBindings,
       ignored: this.problems.slice(problemsBefore).filter(({ code }) => code === 'ignored'),
     };

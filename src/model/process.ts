@@ -108,6 +108,8 @@ export interface Process {
   readonly eventStarts: readonly EventStart[];
   /** The job types that are written out. */
   readonly jobTypes: ReadonlySet<string>;
+  /** It has a user task, or calls a process that may. */
+  readonly mayHaveUserTasks: boolean;
   /** The resources that must be deployed with it. The id is undefined where an expression gives it. */
   readonly deploymentBindings: readonly DeploymentBinding[];
   /** What the file says to no effect. */

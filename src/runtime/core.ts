@@ -91,7 +91,12 @@ export class Core {
       return countActive(environment, residence);
     });
     this.post.resend();
-    for (const resident of [...residence.all()]) residence.add(resident);
+    for (const resident of [...residence.all()]) {
+      residence.add(resident);
+      // Recovered from the journal, so not yet in the table of tasks.
+      for (const item of resident.changed ?? [])
+        if (item instanceof UserTask && item.notices.length > 0) environment.onTaskNotice?.();
+    }
     this.schedules = new Schedules(environment, committer, partitions, this.starter);
   }
 
@@ -201,6 +206,7 @@ export class Core {
   private listedChanged(resident: Resident, run: Run): void {
     const { instance } = resident;
     let raised: Incident | undefined;
+    if (run.hasTaskNotices) this.environment.onTaskNotice?.();
     for (const item of new Set(run.changed)) {
       if (hasRow(item)) (resident.changed ??= new Set()).add(item);
       if (item instanceof UserTask) this.taskWaiters.notify(run, item);

@@ -68,6 +68,8 @@ export class Counters {
 }
 
 export interface Environment {
+  /** Called when a user task has had a reminder or an escalation, before that is committed. */
+  readonly onTaskNotice?: () => void;
   readonly store: Store;
   readonly definitions: Definitions;
   readonly settings: RuntimeSettings;

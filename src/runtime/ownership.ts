@@ -39,6 +39,8 @@ export class Ownership {
   readonly clock: Clock;
   /** Why the node is not serving. */
   reason = 'the node is starting';
+  /** For whoever mails the reminders and escalations of user tasks. */
+  onTaskNotice: (() => void) | undefined;
   /** Resolves when the node first serves. While another node's lease holds, this one stands by. */
   readonly ready: Promise<void>;
   private readonly nodeId = randomUUID();
@@ -141,6 +143,7 @@ export class Ownership {
         admission,
         logger,
         confirmLease,
+        onTaskNotice: () => this.onTaskNotice?.(),
         fail,
       };
       const partitions: Partition[] = [];

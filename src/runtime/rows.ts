@@ -1,10 +1,13 @@
 // The rows by which an instance, and what is in it, can be found in the store.
+import { createHash } from 'node:crypto';
 import {
+  audienceOf,
   CalledProcess,
   calledProcessesAround,
   Incident,
   type Instance,
   isOnOffer,
+  isOpenToPeople,
   isSuspendedByOperator,
   type Item,
   Job,
@@ -131,6 +134,7 @@ function incidentRowOf(instance: Instance, incident: Incident): IncidentTable {
 function userTaskRowOf(instance: Instance, task: UserTask): UserTaskTable {
   const { assignee, candidateGroups, candidateUsers, dueDate, followUpDate, priority } = task.properties;
   const { name } = task.token.element;
+  const audience = JSON.stringify(audienceOf(task));
   return {
     key: instance.keyOf(task.id),
     ...placeOf(instance, task.token),
@@ -147,6 +151,12 @@ function userTaskRowOf(instance: Instance, task: UserTask): UserTaskTable {
     tags: tagsOf(instance),
     creation_time: task.creationTime,
     end_time: task.endTime ?? null,
+    audience,
+    audience_id: isOpenToPeople(task) ? createHash('sha256').update(audience).digest('base64url').slice(0, 22) : null,
+    completed_by: task.completedBy,
+    notices: JSON.stringify(task.notices),
+    notice_count: task.notices.length,
+    mailed_count: 0,
   };
 }
 

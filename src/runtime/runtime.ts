@@ -144,7 +144,7 @@ export class Runtime {
   /** Replies when the task's listeners have agreed to the change, or have denied it. */
   commandUserTask(tenant: string, key: string, command: engine.TaskCommand, reply: Reply<undefined>): void {
     const accepted = (task: UserTask): void =>
-      task.transition && task.state !== 'CANCELING'
+      task.transition && task.state !== 'CANCELING' && !(command.kind === 'request' && command.isNote)
         ? this.core.taskWaiters.add(key, reply)
         : this.core.answer(reply, undefined);
     this.core.command(

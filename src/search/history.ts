@@ -107,6 +107,19 @@ function detailsOf(
       return { ...event.properties };
     case 'UserTaskChanging':
       return { change: event.kind, action: event.action, ...event.changes };
+    case 'StarterNamed':
+    case 'UserTaskRequested':
+      return { username: event.username };
+    case 'UserTaskRouted':
+      return { pools: event.pools as Variables[], excluded: event.excluded };
+    case 'UserTaskAlerted':
+      return { kind: event.kind };
+    case 'UserTaskCommented':
+      return { username: event.username, text: event.text };
+    case 'UserTaskFileAttached':
+      return { username: event.username, fileId: event.fileId, name: event.name, size: event.size };
+    case 'UserTaskFileRemoved':
+      return { username: event.username, fileId: event.fileId };
     case 'UserTaskCorrected':
       return { ...event.changes };
     case 'UserTaskChangeDenied':

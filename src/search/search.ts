@@ -119,14 +119,15 @@ export class Search {
     return history && Replay.of(history.id, history.events, this.parts.catalog);
   }
 
-  /** `input` must have passed the resource's `querySchema`. */
+  /** `input` must have passed the resource's `querySchema`. `isSettled` says that the caller has just forced a checkpoint. */
   async find<Item extends object>(
     resource: Searchable<Item>,
     tenant: string,
     input: SearchInput,
+    { isSettled = false } = {},
   ): Promise<SearchResult<Item>> {
     const page = readPage(readOrder(resource.fields, resource.age, input.sort), input.page);
-    const found = await this.findPage(resource, tenant, input.filter ?? {}, page);
+    const found = await this.findPage(resource, tenant, input.filter ?? {}, page, isSettled);
     for (const item of found.items) dropHidden(resource, item);
     return toResult(page, found, this.limits.countMax);
   }
@@ -154,6 +155,7 @@ export class Search {
     tenant: string,
     given: Readonly<Record<string, unknown>>,
     page: Page,
+    isSettled: boolean,
   ): Promise<Found<Item>> {
     const { store, catalog, ownership } = this.parts;
     const { countMax, scanMs, scansMax } = this.limits;
@@ -167,7 +169,7 @@ export class Search {
 
     const keys = locatingKeys(filter);
     if (keys) return this.findByKeys(tenant, keys, matchesOf, page);
-    await ownership.runtime.settle();
+    if (!isSettled) await ownership.runtime.settle();
     if (table && tests.length === 0 && [filter.conditions, ...filter.alternatives].flat().every(isExact)) {
       const where = allOf([filterSql(tenant, filter), ...(rows ? [rows] : [])]);
       const found = await searchTable<Item>(store.reads, { table, fields, where, page, countMax });

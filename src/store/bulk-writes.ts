@@ -117,6 +117,12 @@ const USER_TASK_COLUMNS: Record<keyof UserTaskTable, Column<UserTaskTable>> = {
   tags: text((row) => row.tags),
   creation_time: integer((row) => row.creation_time),
   end_time: integer((row) => row.end_time),
+  audience: text((row) => row.audience),
+  audience_id: text((row) => row.audience_id),
+  completed_by: text((row) => row.completed_by),
+  notices: text((row) => row.notices),
+  notice_count: integer((row) => row.notice_count),
+  mailed_count: integer((row) => row.mailed_count),
 };
 
 /** What each write takes as a row. */
@@ -229,7 +235,7 @@ export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Nam
     columns: { ...ROW_COLUMNS, chunk_count: integer(() => 0) },
     conflict: { key: ['id'], update: INSTANCE_COLUMNS_THAT_CHANGE },
   },
-  userTask: { table: 'user_task', action: 'insert', columns: USER_TASK_COLUMNS, conflict: { key: ['key'] } },
+  userTask: { table: 'user_task', action: 'insert', columns: USER_TASK_COLUMNS, conflict: { key: ['key'], update: Object.keys(USER_TASK_COLUMNS).filter((name) => name !== 'key' && name !== 'mailed_count') } },
   droppedVariables: { table: 'variable', action: 'delete', columns: { instance_id: integer((id) => id) } },
   variable: {
     table: 'variable',

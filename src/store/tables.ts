@@ -96,6 +96,16 @@ export interface UserTaskTable {
   tags: string | null;
   creation_time: number;
   end_time: number | null;
+  /** A `TaskAudience` as JSON. */
+  audience: string;
+  /** A digest of the audience, so that an inbox judges each once. Null unless the task is open to people. */
+  audience_id: string | null;
+  completed_by: string | null;
+  /** A JSON list of `TaskNotice`. */
+  notices: string;
+  notice_count: number;
+  /** How many of the notices have been handed to the mail queue. Checkpoints leave it alone. */
+  mailed_count: number;
 }
 
 export interface AuditTable {

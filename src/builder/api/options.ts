@@ -86,7 +86,18 @@ export type ScriptTaskOptions = ActivityOptions &
 export type BusinessRuleTaskOptions = ActivityOptions &
   OneOf<Job | { decision: string; resultVariable: string; binding?: Binding }>;
 
+type Names = readonly string[] | Expression;
+
+/** Whoever is in any of the lists. `managerOf` names users, and stands for their managers. */
+export type Pool = Partial<Record<'users' | 'groups' | 'roles' | 'positions' | 'units' | 'managerOf', Names>>;
+/** An ISO 8601 duration, from the task's creation or around its due date. */
+export type Timing = OneOf<{ after: string } | { beforeDue: string } | { afterDue: string }>;
+
 export type UserTaskOptions = ActivityOptions<ExecutionEvent | TaskEvent> & {
+  /** Its expressions can use `starter`, `completedBy` and `lastCompletedBy`. */
+  assignment?: Pool & { assignee?: string; exclude?: Names };
+  reminders?: readonly Timing[];
+  escalations?: readonly (Timing & Pool & { toManager?: boolean; mode?: 'widen' | 'reassign' })[];
   assignee?: string;
   candidateGroups?: readonly string[] | Expression;
   candidateUsers?: readonly string[] | Expression;

@@ -90,6 +90,32 @@ function listOf(names: readonly string[] | string | undefined): string | undefin
   return names.some((name) => /,|^[=\s]|\s$/.test(name)) ? `=${JSON.stringify(names)}` : names.join(',');
 }
 
+function poolOf({ users, groups, roles, positions, units, managerOf }: Option.Pool): Attributes {
+  const lists = Object.entries({ users, groups, roles, positions, units, managerOf });
+  // An empty attribute would read as no list at all, and open the task to everyone.
+  return Object.fromEntries(lists.map(([name, list]) => [name, list?.length === 0 ? '=[]' : listOf(list)]));
+}
+
+function timingOf({ after, beforeDue, afterDue }: Option.Timing): Attributes {
+  return { after, beforeDue, afterDue };
+}
+
+function routingTags({ assignment, reminders = [], escalations = [] }: Option.UserTaskOptions): (Tag | undefined)[] {
+  return [
+    assignment &&
+      optionalTag('tidemill:assignment', {
+        assignee: assignment.assignee,
+        ...poolOf(assignment),
+        exclude: listOf(assignment.exclude),
+      }),
+    ...reminders.map((reminder) => tag('tidemill:reminder', timingOf(reminder))),
+    ...escalations.map((escalation) => {
+      const { mode, toManager } = escalation;
+      return tag('tidemill:escalation', { ...timingOf(escalation), mode, toManager, ...poolOf(escalation) });
+    }),
+  ];
+}
+
 export function writeUserTask(node: Node, options: Option.UserTaskOptions): void {
   const { assignee, candidateGroups, candidateUsers, dueDate, followUpDate, priority, form } = options;
   node.extensions.push(
@@ -102,6 +128,7 @@ export function writeUserTask(node: Node, options: Option.UserTaskOptions): void
     }),
     optionalTag('zeebe:taskSchedule', { dueDate, followUpDate }),
     optionalTag('zeebe:priorityDefinition', { priority }),
+    ...routingTags(options),
   );
   writeForm(node, form);
   writeHeaders(node, options.headers);

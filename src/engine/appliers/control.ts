@@ -1,4 +1,4 @@
-// Events of locks, suspensions and repairs.
+// Events of locks, suspensions, repairs and who started an instance.
 import type { Value } from '../../protocol/index.js';
 import type { Event } from '../events.js';
 import type { DefinitionLookup } from '../resources.js';
@@ -13,15 +13,14 @@ import {
   type Token,
   type Undo,
 } from '../state.js';
-import { find, findToken, putVariable } from './items.js';
+import { find, findToken, markRequest, putVariable } from './items.js';
 import { migrate } from './migration.js';
-
-/** A client sends a request again within minutes, and does not pile up this many on one instance meanwhile. */
-const REQUESTS_KEPT = 100;
+import { peopleIn } from './user-tasks.js';
 
 const TYPES = [
   'LocksRequested',
   'LockGranted',
+  'StarterNamed',
   'Operated',
   'RepairMade',
   'RowChanged',
@@ -76,10 +75,12 @@ export function applyControl(
     case 'LockGranted':
       (token.section as Section).heldCount++;
       break;
+    case 'StarterNamed':
+      peopleIn(instance).starter = event.username;
+      break;
     case 'Operated':
       if (event.batch !== undefined) (instance.batches ??= []).push(batchMarkOf(event.batch, token.id));
-      if (event.request !== undefined)
-        instance.requests = [...(instance.requests ?? []), event.request].slice(-REQUESTS_KEPT);
+      markRequest(instance, event.request);
       return new Operation(instance.nextId++, token, instance.time, event);
     case 'RepairMade':
       break;

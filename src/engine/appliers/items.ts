@@ -2,6 +2,9 @@ import type { Element } from '../../model/index.js';
 import type { Value } from '../../protocol/index.js';
 import type { Instance, Item, Token } from '../state.js';
 
+/** A client sends a request again within minutes, and does not pile up this many on one instance meanwhile. */
+const REQUESTS_KEPT = 100;
+
 export function find(instance: Instance, id: number): Item {
   const item = instance.items.get(id);
   if (!item) throw new Error(`An event of instance ${instance.key} refers to ${id}, which is not open`);
@@ -26,4 +29,8 @@ export function putVariable(instance: Instance, scope: Token, name: string, valu
   const variables = (scope.variables ??= new Map<string, Value>());
   const countBefore = variables.size;
   instance.nextId += variables.set(name, value).size - countBefore;
+}
+
+export function markRequest(instance: Instance, request: string | undefined): void {
+  if (request !== undefined) instance.requests = [...(instance.requests ?? []), request].slice(-REQUESTS_KEPT);
 }

@@ -10,14 +10,24 @@ import { fromText, toCount, TokenContext } from '../expressions.js';
 import { Fault } from '../fault.js';
 import { describeUnbound } from '../resources.js';
 import type { Run } from '../run.js';
-import type { Token, UserTask } from '../state.js';
+import type { Alert, Token, UserTask } from '../state.js';
 import { finishTerminating } from '../tokens.js';
 import { receive } from '../variables.js';
 import { callListener } from './jobs.js';
+import { readRouting, routingContext } from './task-routing.js';
 
 const PRIORITY_DEFAULT = 50;
 /** Later years would need more digits, and no longer sort as text. */
 const DATE_MAX = Date.UTC(9999, 11, 31);
+
+/** An expression that gives null or '' leaves the task unassigned. */
+function readAssignee(context: TokenContext, setting: Setting<string> | undefined): string | null {
+  if (!setting) return null;
+  return context.setting<string | null>(setting, 'the assignee', 'a name', (value) => {
+    if (value === null || value === '') return null;
+    return isName(value) ? value : typeof value === 'number' ? String(value) : undefined;
+  });
+}
 
 function readProperties(context: TokenContext, settings: UserTaskSettings): TaskProperties {
   /** An expression that gives null or '' leaves the property unset. */
@@ -43,9 +53,7 @@ function readProperties(context: TokenContext, settings: UserTaskSettings): Task
   const toPriority = (value: Value): number | undefined =>
     (toCount(value) ?? Infinity) <= 100 ? toCount(value) : undefined;
   return {
-    assignee: read(settings.assignee, 'the assignee', 'a name', (value) =>
-      isName(value) ? value : typeof value === 'number' ? String(value) : undefined,
-    ),
+    assignee: readAssignee(context, settings.assignee),
     candidateGroups: names(settings.candidateGroups, 'the candidate groups'),
     candidateUsers: names(settings.candidateUsers, 'the candidate users'),
     dueDate: date(settings.dueDate, 'the due date'),
@@ -86,7 +94,9 @@ export function change(
 export function createUserTask(run: Run, token: Token, settings: UserTaskSettings): void {
   const context = new TokenContext(run, token);
   const { form } = token.element;
-  const { assignee, ...others } = readProperties(context, settings);
+  const { assignee: named, ...others } = readProperties(context, settings);
+  const assignee = settings.ownAssignee ? readAssignee(routingContext(run, token), settings.ownAssignee) : named;
+  const routing = readRouting(run, token, settings, assignee);
   const formKey = findFormKey(run, token, context);
   const externalForm =
     form?.kind === 'external'
@@ -101,7 +111,37 @@ export function createUserTask(run: Run, token: Token, settings: UserTaskSetting
     formKey,
     externalForm,
   });
+  if (routing) run.emit({ type: 'UserTaskRouted', task: task.id, ...routing });
   change(run, task, 'creating', '', assignee === null ? {} : { assignee });
+}
+
+function timeOf({ creationTime, properties: { dueDate } }: UserTask, { from, offsetMs }: Alert): number {
+  if (from === 'creation') return creationTime + offsetMs;
+  return dueDate === null ? Infinity : Math.max(creationTime, Date.parse(dueDate) + offsetMs);
+}
+
+/** Reminders and escalations wait while a change is under way, since it may be the one that they ask for. */
+export function nextAlertAt(task: UserTask): number {
+  if (task.transition || task.outcome !== 'CREATED') return Infinity;
+  return task.alerts.reduce((earliest, alert) => Math.min(earliest, timeOf(task, alert)), Infinity);
+}
+
+/** Fires the earliest, if it is still due. */
+export function fireAlert(run: Run, task: UserTask): void {
+  const time = nextAlertAt(task);
+  if (time > run.now) return;
+  const alert = task.alerts.findIndex((other) => timeOf(task, other) === time);
+  const { escalation } = task.alerts[alert] as Alert;
+  run.emit({ type: 'UserTaskAlerted', task: task.id, alert, kind: escalation ? 'escalation' : 'reminder' });
+  const noCandidates = { candidateGroups: [], candidateUsers: [] };
+  if (!escalation) {
+    run.hasTaskNotices = true;
+    run.wakeAt(nextAlertAt(task));
+  } else if (escalation.reassigns && task.properties.assignee !== null) {
+    change(run, task, 'assigning', 'escalate', { assignee: null, ...noCandidates });
+  } else {
+    change(run, task, 'updating', 'escalate', escalation.reassigns ? noCandidates : {});
+  }
 }
 
 /** Calls the next listener of the change that is under way, or else makes the change. */
@@ -109,10 +149,12 @@ export function continueTransition(run: Run, token: Token): void {
   const { task } = token;
   // A cancellation may have overtaken the change that asked for this step, and have its listener out already.
   if (!task?.transition || token.job) return;
-  const { kind, nextListener, changes, variables } = task.transition;
+  const { kind, nextListener, changes, variables, cause } = task.transition;
   if (callListener(run, token, kind, nextListener)) return;
   if (variables) receive(run, token, variables);
   run.emit({ type: 'UserTaskChanged', task: task.id });
+  if (cause?.escalation) run.hasTaskNotices = true;
+  run.wakeAt(nextAlertAt(task));
   if (kind === 'creating' && changes.assignee)
     change(run, task, 'assigning', '', { assignee: changes.assignee });
   else if (kind === 'completing') run.schedule(token, 'leave');

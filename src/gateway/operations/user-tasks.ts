@@ -1,17 +1,14 @@
 import { z } from 'zod';
 import { describeForm } from '../../catalog/index.js';
-import type { TaskCommand } from '../../engine/index.js';
-import { TidemillError, toVariables } from '../../protocol/index.js';
+import { type Principal, type SearchResult, TidemillError, toVariables, type UserTask } from '../../protocol/index.js';
 import { USER_TASKS, visibleVariableKeys } from '../../search/index.js';
 import { embeddedForm } from './definitions.js';
-import { BY_KEY, definedOnly, NAME, VARIABLES } from './input.js';
+import { BY_KEY, definedOnly, NAME, parseInput, VARIABLES, withinTenant } from './input.js';
 import {
-  committed,
   type Operation,
   operation,
   type OperationTable,
-  reading,
-  searching,
+  type Services,
 } from './operation.js';
 import type { RuleTable } from './rule.js';
 import { findVariables, parseVariableQuery, VARIABLE_SEARCH } from './variables.js';
@@ -35,21 +32,16 @@ export const TASK_CHANGES = z
 
 const ON_TASK = BY_KEY.extend({ action: NAME.optional() });
 
-function commanding<Input extends z.infer<typeof ON_TASK>>(
-  schema: z.ZodType<Input>,
-  commandOf: (input: Input) => TaskCommand,
-): Operation<null> {
-  return operation(schema, ({ ownership }, { tenant }, input) =>
-    committed((reply) =>
-      ownership.runtime.commandUserTask(
-        tenant,
-        input.key,
-        { ...commandOf(input), action: input.action },
-        reply,
-      ),
-    ),
-  );
+/** To a caller who may not see a task, it does not exist. */
+async function readTask({ search, tasks }: Services, principal: Principal, key: string): Promise<UserTask> {
+  return search.get(await tasks.inbox.visibleTo(principal, { byKey: true }), principal.tenant, key);
 }
+
+const searchUserTasks: Operation<SearchResult<UserTask>> = async ({ search, tasks }, principal, input) => {
+  const query = withinTenant(principal.tenant, parseInput(USER_TASKS.querySchema, input));
+  return search.find(await tasks.inbox.visibleTo(principal), principal.tenant, query);
+};
+searchUserTasks.schema = () => USER_TASKS.querySchema;
 
 type Names =
   | 'getUserTask'
@@ -77,24 +69,34 @@ export const USER_TASK_RULES: RuleTable<Names> = {
 };
 
 export const USER_TASK_OPERATIONS: OperationTable<Names> = {
-  getUserTask: reading(USER_TASKS),
-  searchUserTasks: searching(USER_TASKS),
-  assignUserTask: commanding(
+  getUserTask: operation(BY_KEY, (services, principal, { key }) => readTask(services, principal, key)),
+  searchUserTasks,
+  assignUserTask: operation(
     ON_TASK.extend({ assignee: NAME, allowOverride: z.boolean().default(true) }),
-    ({ assignee, allowOverride }) => ({ kind: 'assign', assignee, allowOverride }),
+    ({ tasks }, principal, { assignee, allowOverride, ...rest }, requestId) =>
+      tasks.desk.change({ ...rest, principal, requestId }, (handover) => handover.assign(assignee, allowOverride)),
   ),
-  unassignUserTask: commanding(ON_TASK, () => ({ kind: 'unassign' })),
-  updateUserTask: commanding(ON_TASK.extend({ changes: TASK_CHANGES }), ({ changes }) => ({
-    kind: 'update',
-    changes: definedOnly(changes),
-  })),
-  completeUserTask: commanding(ON_TASK.extend({ variables: VARIABLES.optional() }), ({ variables }) => ({
-    kind: 'complete',
-    variables: toVariables(variables),
-  })),
+  unassignUserTask: operation(ON_TASK, ({ tasks }, principal, input, requestId) =>
+    tasks.desk.change({ ...input, principal, requestId }, (handover) => handover.unassign()),
+  ),
+  updateUserTask: operation(
+    ON_TASK.extend({ changes: TASK_CHANGES }),
+    ({ tasks }, principal, { changes, ...rest }, requestId) =>
+      tasks.desk.change({ ...rest, principal, requestId }, (handover) => {
+        handover.checkManaged();
+        return { kind: 'update', changes: definedOnly(changes) };
+      }),
+  ),
+  completeUserTask: operation(
+    ON_TASK.extend({ variables: VARIABLES.optional() }),
+    ({ tasks }, principal, { variables, ...rest }, requestId) =>
+      tasks.desk.complete({ ...rest, principal, requestId }, toVariables(variables), true),
+  ),
 
-  getUserTaskForm: operation(BY_KEY, async ({ search, catalog }, { tenant }, { key }) => {
-    const { formKey, processDefinitionKey, elementId } = await search.get(USER_TASKS, tenant, key);
+  getUserTaskForm: operation(BY_KEY, async (services, principal, { key }) => {
+    const { catalog } = services;
+    const { tenant } = principal;
+    const { formKey, processDefinitionKey, elementId } = await readTask(services, principal, key);
     const linked = formKey === null ? undefined : await catalog.findEvenDeleted(tenant, 'form', formKey);
     if (linked) return describeForm(linked);
     const definition = catalog.get(Number(processDefinitionKey));
@@ -106,11 +108,15 @@ export const USER_TASK_OPERATIONS: OperationTable<Names> = {
 
   searchUserTaskVariables: operation(
     VARIABLE_SEARCH.extend({ ...BY_KEY.shape, effective: z.boolean().default(false) }),
-    async ({ search }, { tenant }, { key, truncate, effective, ...input }) => {
+    async (services, principal, { key, truncate, effective, ...input }) => {
+      const { search, tasks } = services;
+      const { tenant } = principal;
       const query = parseVariableQuery(tenant, input.query);
       if (query.filter?.variableKey)
         throw new TidemillError('INVALID_ARGUMENT', "A task's variables cannot be filtered by key");
-      const { elementInstanceKey } = await search.get(USER_TASKS, tenant, key);
+      const { elementInstanceKey, completionDate, processDefinitionId } = await readTask(services, principal, key);
+      if (completionDate !== null && !tasks.viewerOf(principal).readsAll(processDefinitionId))
+        throw new TidemillError('FORBIDDEN', `User task ${key} has ended, and its instance's variables have moved on`);
       const replay = await search.replay(tenant, key);
       const token = replay?.tokenWith(elementInstanceKey);
       const $in = replay && token ? visibleVariableKeys(replay, token, effective) : [];

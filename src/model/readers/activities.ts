@@ -2,11 +2,11 @@
 import type { Behavior, Binding, FormReference } from '../behavior.js';
 import type { Element } from '../process.js';
 import { parseName, type Reader, tagOf } from '../reader.js';
-import { parseMoment } from '../schedule.js';
 import { body, child, text, type XmlNode } from '../xml.js';
 import { readEvent, readMessage } from './events.js';
-import { parseCount, PASS, readHeaders, readJob, readJobSettings } from './jobs.js';
+import { PASS, readJob, readJobSettings } from './jobs.js';
 import { readOutput } from './loops.js';
+import { readUserTask } from './user-tasks.js';
 
 const EMBEDDED_FORM = 'camunda-forms:bpmn:';
 
@@ -42,48 +42,6 @@ function readForm(reader: Reader, forms: EmbeddedForms): FormReference | undefin
     String,
   );
   return reference && { kind: 'external', reference };
-}
-
-function parseList(source: string): string[] {
-  return source
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean)
-    .map(parseName);
-}
-
-function parsePriority(source: string): number {
-  if (parseCount(source) > 100) throw new Error('is not from 0 to 100');
-  return Number(source);
-}
-
-function readUserTask(reader: Reader): Behavior {
-  // With or without this marker, it is a user task.
-  reader.extension('zeebe:UserTask');
-  const assignment = reader.extension('zeebe:AssignmentDefinition');
-  const schedule = reader.extension('zeebe:TaskSchedule');
-  const task = {
-    assignee: reader.optionalSetting(text(assignment, 'assignee'), 'the assignee', parseName),
-    candidateGroups: reader.optionalSetting(
-      text(assignment, 'candidateGroups'),
-      'the candidate groups',
-      parseList,
-    ),
-    candidateUsers: reader.optionalSetting(
-      text(assignment, 'candidateUsers'),
-      'the candidate users',
-      parseList,
-    ),
-    dueDate: reader.optionalSetting(text(schedule, 'dueDate'), 'the due date', parseMoment),
-    followUpDate: reader.optionalSetting(text(schedule, 'followUpDate'), 'the follow-up date', parseMoment),
-    priority: reader.optionalSetting(
-      text(reader.extension('zeebe:PriorityDefinition'), 'priority'),
-      'the priority',
-      parsePriority,
-    ),
-    headers: readHeaders(reader.extension('zeebe:TaskHeaders')),
-  };
-  return { kind: 'user-task', task };
 }
 
 function readScript(reader: Reader): Behavior {

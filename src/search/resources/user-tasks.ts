@@ -1,17 +1,20 @@
 import type { Catalog } from '../../catalog/index.js';
 import { UserTask as Task } from '../../engine/index.js';
 import type { Element } from '../../model/index.js';
-import { storableText, type UserTask } from '../../protocol/index.js';
+import { storableText, type InboxTask, type UserTask } from '../../protocol/index.js';
 import {
   column,
+  type Column,
   dateColumn,
   definitionColumn,
   definitionKeyColumn,
+  type Field,
   listColumn,
   PLACE_COLUMNS,
 } from '../fields.js';
 import { isoDate, optionalDate, type Replay } from '../replay.js';
 import { type Searchable, searchable } from '../searchable.js';
+import type { Sql } from '../sql-filter.js';
 import { variablesFilter } from '../variables-filter.js';
 
 /** Camunda's clients may also ask for `FAILED`, which no task here has. */
@@ -31,7 +34,7 @@ function headersOf(element: Element | undefined): Record<string, string> {
   return element?.behavior.kind === 'user-task' ? { ...element.behavior.task.headers } : {};
 }
 
-function userTaskOf(
+export function userTaskOf(
   replay: Replay,
   task: Task,
 ): UserTask & { candidateGroup: string[]; candidateUser: string[] } {
@@ -69,6 +72,12 @@ async function addHeaders(tasks: UserTask[], catalog: Catalog): Promise<void> {
   }
 }
 
+export function tasksIn({ steps }: Replay): Task[] {
+  return steps.flatMap(({ event, subject }) =>
+    event.type === 'UserTaskCreated' && subject instanceof Task ? [subject] : [],
+  );
+}
+
 export const USER_TASKS: Searchable<UserTask> = searchable<UserTask>({
   noun: 'user task',
   table: 'user_task',
@@ -101,8 +110,41 @@ export const USER_TASKS: Searchable<UserTask> = searchable<UserTask>({
     variablesFilter('processInstanceVariables', (task) => task.processInstanceKey),
     variablesFilter('localVariables', (task) => task.elementInstanceKey),
   ],
-  itemsOf: (replay) =>
-    replay.steps.flatMap(({ event, subject }) =>
-      event.type === 'UserTaskCreated' && subject instanceof Task ? [userTaskOf(replay, subject)] : [],
-    ),
+  itemsOf: (replay) => tasksIn(replay).map((task) => userTaskOf(replay, task)),
+});
+
+/** The tasks that someone may see. `rows` and `accepts` say the same, for the table and for a history. */
+export function someUserTasks(rows: Sql, accepts: (task: Task) => boolean): Searchable<UserTask> {
+  const itemsOf = (replay: Replay): UserTask[] =>
+    tasksIn(replay).filter(accepts).map((task) => userTaskOf(replay, task));
+  return { ...USER_TASKS, rows, itemsOf };
+}
+
+/** What the table has of a task in an inbox. The rest depends on who asks, and when. */
+export type InboxRow = Omit<InboxTask, 'actions' | 'isOverdue'>;
+
+const jsonColumn = (name: string): Column => ({
+  ...column(name),
+  fromStored: (text): unknown => JSON.parse(text as string),
+});
+
+/** Only what SQL answers exactly, so that every search of an inbox is paged by the database. */
+const TABLE_FIELDS = Object.fromEntries(
+  Object.entries(USER_TASKS.fields)
+    .filter(([, { hidden }]) => !hidden)
+    .map(([name, field]): [string, Field] => [name, { ...field, locates: false }]),
+) as Record<keyof UserTask, Field>;
+
+export const INBOX: Searchable<InboxRow> = searchable<InboxRow>({
+  noun: 'user task',
+  table: 'user_task',
+  key: 'userTaskKey',
+  age: ['creationDate', 'userTaskKey'],
+  fields: {
+    ...TABLE_FIELDS,
+    completedBy: { kind: 'text', nullable: true, column: column('completed_by') },
+    audience: { kind: 'records', column: jsonColumn('audience') },
+    notices: { kind: 'records', column: jsonColumn('notices') },
+  },
+  complete: addHeaders,
 });

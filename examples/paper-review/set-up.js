@@ -9,7 +9,7 @@ export async function setUp(mill) {
   await mill.saveRole({
     name: 'paper-author',
     description: 'Submits papers and reads the decisions',
-    grants: ['instances.start', 'tasks.work'].map((permission) => ({ permission, processes: ['paper-review'] })),
+    grants: ['instances.start', 'tasks.work'].map((permission) => ({ permission, processIds: ['paper-review'] })),
   });
   await mill.importOrganisation(here('organisation.json'));
   await mill.deploy([here('paper-review.bpmn'), ...FORMS.map((name) => here(`paper-${name}.form`))]);

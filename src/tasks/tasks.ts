@@ -43,7 +43,7 @@ export class Tasks implements People {
     const wanted = text.toLowerCase();
     return this.desk.look(errand, (handover) => {
       const found: Colleague[] = [];
-      for (const { id: username, displayName } of this.parts.directory.chartOf(errand.principal.tenant).usersInOrder()) {
+      for (const { id: username, name: displayName } of this.parts.directory.chartOf(errand.principal.tenant).usersInOrder()) {
         if (!`${username}\n${displayName}`.toLowerCase().includes(wanted) || handover.objectionTo(username)) continue;
         if (found.push({ username, displayName }) === TASK_LIMITS.delegatesShownMax) break;
       }

@@ -31,7 +31,7 @@ const VIEW = z.enum(['mine', 'claimable', 'delegated', 'completed', 'unreachable
 let inboxQuery: z.ZodType<SearchInput & { view: z.infer<typeof VIEW> }> | undefined;
 /** Made on first use, as the schemas of all searches are. */
 const inboxQuerySchema = (): NonNullable<typeof inboxQuery> =>
-  (inboxQuery ??= (INBOX.querySchema as z.ZodObject).extend({ view: VIEW }));
+  (inboxQuery ??= (INBOX.querySchema as z.ZodObject).extend({ view: VIEW }) as z.ZodType as NonNullable<typeof inboxQuery>);
 
 const searchInbox: OperationTable<'searchInbox'>['searchInbox'] = async ({ tasks }, principal, input) => {
   const { view, ...query } = parseInput(inboxQuerySchema(), input);

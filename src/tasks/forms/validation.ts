@@ -166,7 +166,7 @@ class Round {
     const value = given === undefined ? (current ?? field.settings.defaultValue) : given;
     // Dates and the like are checked in the form in which a browser has them.
     const isPlain = typeof value !== 'object' || value === null || Array.isArray(value) || isVariables(value);
-    const fault = findFault(isPlain ? value : parseJson(stringifyJson(value)), field, around);
+    const fault = findFault(isPlain ? value : (parseJson(stringifyJson(value)) as Value), field, around);
     if (fault) this.report(row, path, field.label, fault);
     if (value !== undefined) put(row.result, row.current, path, value);
   }

@@ -9,7 +9,10 @@ export async function setUp(mill) {
   await mill.saveRole({
     name: 'paper-author',
     description: 'Submits papers and reads the decisions',
-    grants: ['instances.start', 'tasks.work'].map((permission) => ({ permission, processIds: ['paper-review'] })),
+    grants: ['instances.start', 'tasks.work'].map((permission) => ({
+      permission,
+      processIds: ['paper-review'],
+    })),
   });
   await mill.importOrganisation(here('organisation.json'));
   await mill.deploy([here('paper-review.bpmn'), ...FORMS.map((name) => here(`paper-${name}.form`))]);
@@ -17,7 +20,8 @@ export async function setUp(mill) {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const { TIDEMILL_URL: url = 'http://127.0.0.1:8080', TIDEMILL_PASSWORD, SAMPLE_PASSWORD } = process.env;
-  if (!SAMPLE_PASSWORD) throw new Error('Set SAMPLE_PASSWORD to the password that the sample people are to have');
+  if (!SAMPLE_PASSWORD)
+    throw new Error('Set SAMPLE_PASSWORD to the password that the sample people are to have');
   const mill = await connect({ url, username: 'admin', password: TIDEMILL_PASSWORD });
   try {
     await setUp(mill);

@@ -48,12 +48,22 @@ export async function describeRoutes(app: App): Promise<void> {
     },
     transform: ({ schema: given, route, ...document }) => {
       const { operation, hasRawBytes, describedBody, isPublic } = route.config ?? {};
-      const schema = { ...given, ...(operation && !hasRawBytes && schemaOfOperation(operation, route.method, route.url)) };
-      const operationId = `${String(route.method)} ${route.url}`.toLowerCase().replace(/:/g, 'by-').replace(/\W+(\w)/g, (_, first: string) => first.toUpperCase());
+      const schema = {
+        ...given,
+        ...(operation && !hasRawBytes && schemaOfOperation(operation, route.method, route.url)),
+      };
+      const operationId = `${String(route.method)} ${route.url}`
+        .toLowerCase()
+        .replace(/:/g, 'by-')
+        .replace(/\W+(\w)/g, (_, first: string) => first.toUpperCase());
       const response = { ...(schema.response as object), default: FAILURE };
       const body = describedBody ?? schema.body;
       const security = isPublic ? [] : undefined;
-      return jsonSchemaTransform({ ...document, route, schema: { ...schema, operationId, body, response, security } });
+      return jsonSchemaTransform({
+        ...document,
+        route,
+        schema: { ...schema, operationId, body, response, security },
+      });
     },
   });
   app.get('/api/openapi.json', { schema: { summary: 'This document', tags: ['Node'] } }, () => app.swagger());

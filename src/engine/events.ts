@@ -13,7 +13,16 @@ import {
   type Variables,
 } from '../protocol/index.js';
 import { EventCodec } from './event-codec.js';
-import type { Compensable, Cycle, OperationRecord, Retry, Step, SUSPENSION, TaskRouting, Undo } from './state.js';
+import type {
+  Compensable,
+  Cycle,
+  OperationRecord,
+  Retry,
+  Step,
+  SUSPENSION,
+  TaskRouting,
+  Undo,
+} from './state.js';
 
 interface ByPerson {
   task: number;

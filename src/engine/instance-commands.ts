@@ -9,7 +9,16 @@ import { fireAlert, nextAlertAt } from './elements/user-task.js';
 import type { InstanceLetter } from './letters.js';
 import { proceed } from './lifecycle.js';
 import type { Run } from './run.js';
-import { type Incident, type Instance, Job, Subscription, type Item, Timer, Token, UserTask } from './state.js';
+import {
+  type Incident,
+  type Instance,
+  Job,
+  Subscription,
+  type Item,
+  Timer,
+  Token,
+  UserTask,
+} from './state.js';
 import { isSuspended, suspensionOf } from './suspension.js';
 import { clearScope, closeTriggers } from './tokens.js';
 import { propagate, setLocal } from './variables.js';

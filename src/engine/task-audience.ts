@@ -35,7 +35,8 @@ export function poolsAfter(task: UserTask, { pools: added, toManager, reassigns 
   const implied = isAnyones(audience) ? [EVERYONE] : [];
   const late = assignee === null ? [...implied, ...audience.pools] : [{ users: [assignee] }];
   // The second escalation over one assignee reaches the manager's manager.
-  const stillLate = assignee === null ? [] : task.pools.filter((pool) => pool.over === assignee && pool.managerLevel);
+  const stillLate =
+    assignee === null ? [] : task.pools.filter((pool) => pool.over === assignee && pool.managerLevel);
   const managers = [...late, ...stillLate].map((pool: TaskPool) => ({
     ...pool,
     managerLevel: (pool.managerLevel ?? 0) + 1,

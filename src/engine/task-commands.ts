@@ -71,7 +71,8 @@ function beginChange(run: Run, task: UserTask, command: TaskChange, asker?: Task
   const action = command.action ?? command.kind;
   if (command.kind === 'complete') change(run, task, 'completing', action, {}, command.variables);
   else if (command.kind === 'update') change(run, task, 'updating', action, command.changes);
-  else change(run, task, 'assigning', action, { assignee: command.kind === 'assign' ? command.assignee : null });
+  else
+    change(run, task, 'assigning', action, { assignee: command.kind === 'assign' ? command.assignee : null });
   proceed(run);
   return undefined;
 }

@@ -152,7 +152,9 @@ function userTaskRowOf(instance: Instance, task: UserTask): UserTaskTable {
     creation_time: task.creationTime,
     end_time: task.endTime ?? null,
     audience,
-    audience_id: isOpenToPeople(task) ? createHash('sha256').update(audience).digest('base64url').slice(0, 22) : null,
+    audience_id: isOpenToPeople(task)
+      ? createHash('sha256').update(audience).digest('base64url').slice(0, 22)
+      : null,
     completed_by: task.completedBy,
     notices: JSON.stringify(task.notices),
     notice_count: task.notices.length,

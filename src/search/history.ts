@@ -23,6 +23,7 @@ function detailsOf(
     case 'TimePassed':
     case 'KeyBlockTaken':
     case 'WorkerNamed':
+    case 'StarterNamed':
     case 'PayloadHeld':
     case 'ElementHeld':
     case 'ScopeCleared':
@@ -68,6 +69,7 @@ function detailsOf(
         processDefinitionVersion: definition.version,
         businessId: event.businessId ?? null,
         tags: [...(event.tags ?? [])],
+        ...(instance.people?.starter && { startedBy: instance.people.starter }),
       };
     case 'ProcessCalled':
       return {
@@ -107,7 +109,6 @@ function detailsOf(
       return { ...event.properties };
     case 'UserTaskChanging':
       return { change: event.kind, action: event.action, ...event.changes };
-    case 'StarterNamed':
     case 'UserTaskRequested':
       return { username: event.username };
     case 'UserTaskRouted':

@@ -10,7 +10,14 @@ export { INCIDENTS } from './resources/incidents.js';
 export { INSTANCES } from './resources/instances.js';
 export { JOBS } from './resources/jobs.js';
 export { SUBSCRIPTIONS } from './resources/subscriptions.js';
-export { INBOX, type InboxRow, someUserTasks, tasksIn, USER_TASKS, userTaskOf } from './resources/user-tasks.js';
+export {
+  INBOX,
+  type InboxRow,
+  someUserTasks,
+  tasksIn,
+  USER_TASKS,
+  userTaskOf,
+} from './resources/user-tasks.js';
 export { truncated, VARIABLE_RECORDS, visibleVariableKeys } from './resources/variables.js';
 export { Search, type SearchLimits } from './search.js';
 export { type Searchable, searchable } from './searchable.js';

@@ -235,7 +235,15 @@ export const BULK_WRITES: { readonly [Name in WriteName]: BulkWrite<BulkRows[Nam
     columns: { ...ROW_COLUMNS, chunk_count: integer(() => 0) },
     conflict: { key: ['id'], update: INSTANCE_COLUMNS_THAT_CHANGE },
   },
-  userTask: { table: 'user_task', action: 'insert', columns: USER_TASK_COLUMNS, conflict: { key: ['key'], update: Object.keys(USER_TASK_COLUMNS).filter((name) => name !== 'key' && name !== 'mailed_count') } },
+  userTask: {
+    table: 'user_task',
+    action: 'insert',
+    columns: USER_TASK_COLUMNS,
+    conflict: {
+      key: ['key'],
+      update: Object.keys(USER_TASK_COLUMNS).filter((name) => name !== 'key' && name !== 'mailed_count'),
+    },
+  },
   droppedVariables: { table: 'variable', action: 'delete', columns: { instance_id: integer((id) => id) } },
   variable: {
     table: 'variable',

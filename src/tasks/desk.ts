@@ -71,7 +71,10 @@ export class Desk {
   async checkForm(errand: Errand, variables: Variables): Promise<FormProblem[]> {
     const { catalog, ownership } = this.parts;
     await this.loadForm(errand);
-    return this.look(errand, (handover) => judgeSubmission(catalog, handover, variables, ownership.clock.now()).problems);
+    return this.look(
+      errand,
+      (handover) => judgeSubmission(catalog, handover, variables, ownership.clock.now()).problems,
+    );
   }
 
   /** Reads an open task that the caller sees. */
@@ -89,7 +92,11 @@ export class Desk {
     const mark = markOf(errand);
     if (mark === undefined) return false;
     const { runtime } = this.parts.ownership;
-    return (await runtime.inspect(errand.principal.tenant, errand.key, ({ requests }) => requests?.includes(mark))) ?? false;
+    return (
+      (await runtime.inspect(errand.principal.tenant, errand.key, ({ requests }) =>
+        requests?.includes(mark),
+      )) ?? false
+    );
   }
 
   private inspect<T>({ principal, key }: Errand, read: (task: UserTask) => T): Promise<T | undefined> {

@@ -25,12 +25,23 @@ export class Files {
     private readonly pages: Pages,
   ) {}
 
-  async attach(errand: Errand, name: string, content: Uint8Array, isShared: boolean): Promise<{ fileId: string }> {
+  async attach(
+    errand: Errand,
+    name: string,
+    content: Uint8Array,
+    isShared: boolean,
+  ): Promise<{ fileId: string }> {
     const { principal, key } = errand;
     if (content.length > TASK_LIMITS.fileBytesMax)
-      throw new TidemillError('PAYLOAD_TOO_LARGE', `A file may have at most ${TASK_LIMITS.fileBytesMax} bytes`);
+      throw new TidemillError(
+        'PAYLOAD_TOO_LARGE',
+        `A file may have at most ${TASK_LIMITS.fileBytesMax} bytes`,
+      );
     // A request that is sent again names the same file.
-    const fileId = createHash('sha256').update(`${key}/${markOf(errand) ?? randomUUID()}`).digest('hex').slice(0, 24);
+    const fileId = createHash('sha256')
+      .update(`${key}/${markOf(errand) ?? randomUUID()}`)
+      .digest('hex')
+      .slice(0, 24);
     if (await this.desk.wasDone(errand)) return { fileId };
     // So that nobody without a right to the task can make the store write.
     await this.desk.look(errand, checkRoom);
@@ -47,7 +58,8 @@ export class Files {
         return { kind: 'attach', fileId, name, size: content.length, isShared };
       });
     } catch (error) {
-      if (error instanceof TidemillError && !UNKNOWN_OUTCOMES.includes(error.code)) await this.erase(errand, fileId);
+      if (error instanceof TidemillError && !UNKNOWN_OUTCOMES.includes(error.code))
+        await this.erase(errand, fileId);
       throw error;
     }
     return { fileId };
@@ -81,7 +93,12 @@ export class Files {
 
   private async erase({ principal: { tenant }, key }: Errand, fileId: string): Promise<void> {
     await this.store.transaction((db) =>
-      db.deleteFrom('task_file').where('tenant', '=', tenant).where('id', '=', fileId).where('task_key', '=', key).execute(),
+      db
+        .deleteFrom('task_file')
+        .where('tenant', '=', tenant)
+        .where('id', '=', fileId)
+        .where('task_key', '=', key)
+        .execute(),
     );
   }
 }

@@ -56,7 +56,8 @@ export class Handover {
 
   checkManaged(): void {
     this.checkSeen();
-    if (!this.manages) throw this.refusal("can be changed only with the permission 'tasks.manage'", 'FORBIDDEN');
+    if (!this.manages)
+      throw this.refusal("can be changed only with the permission 'tasks.manage'", 'FORBIDDEN');
   }
 
   claim(): TaskChange {
@@ -68,7 +69,10 @@ export class Handover {
     const isFree = this.manages && standing.holder === null;
     if (!isFree && !viewer.holds(standing) && !viewer.mayClaim(standing))
       throw this.refusal('is assigned to someone else');
-    return assignTo(username, 'claim', { claimant: standing.isInPool(username) ? username : null, delegators: [] });
+    return assignTo(username, 'claim', {
+      claimant: standing.isInPool(username) ? username : null,
+      delegators: [],
+    });
   }
 
   /** Why the task cannot be handed to someone, if it cannot. */
@@ -86,13 +90,17 @@ export class Handover {
   delegate(to: string): TaskChange {
     this.checkSeen();
     const { standing } = this;
-    if (!this.manages && !this.viewer.holds(standing)) throw this.refusal('is not yours to delegate: claim it first');
+    if (!this.manages && !this.viewer.holds(standing))
+      throw this.refusal('is not yours to delegate: claim it first');
     const objection = this.objectionTo(to);
     if (objection) throw this.refusal(`cannot be delegated to '${to}', who ${objection}`);
     const { claimant, delegators } = standing.audience;
     if (delegators.length >= TASK_LIMITS.delegatorsMax)
       throw this.refusal(`has been handed on ${TASK_LIMITS.delegatorsMax} times, which is the limit`);
-    return assignTo(to, 'delegate', { claimant, delegators: [...delegators, standing.holder ?? this.username] });
+    return assignTo(to, 'delegate', {
+      claimant,
+      delegators: [...delegators, standing.holder ?? this.username],
+    });
   }
 
   /** To the latest delegator who is still there, or else to the pool. A delegator takes it back for themselves. */
@@ -110,7 +118,8 @@ export class Handover {
     if (delegator !== undefined)
       return assignTo(delegator, 'return', { claimant, delegators: delegators.slice(0, place) });
     // With neither assignee nor pool it would be everyone's.
-    if (!standing.hasPool && !this.manages) throw this.refusal('has no pool to go back to: delegate it instead');
+    if (!standing.hasPool && !this.manages)
+      throw this.refusal('has no pool to go back to: delegate it instead');
     return { kind: 'unassign', action: 'return' };
   }
 

@@ -10,7 +10,14 @@ import type {
   TaskAudience,
   UserTask,
 } from '../protocol/index.js';
-import { INBOX, type InboxRow, type Searchable, type SearchInput, someUserTasks, USER_TASKS } from '../search/index.js';
+import {
+  INBOX,
+  type InboxRow,
+  type Searchable,
+  type SearchInput,
+  someUserTasks,
+  USER_TASKS,
+} from '../search/index.js';
 import type { People, TasksParts } from './parts.js';
 import type { Standing } from './standing.js';
 import type { Viewer } from './viewer.js';
@@ -25,7 +32,8 @@ const OPEN_VIEWS: Record<OpenView, (viewer: Viewer, standing: Standing) => boole
   mine: (viewer, standing) => viewer.holds(standing),
   claimable: (viewer, standing) => viewer.mayClaim(standing),
   delegated: (viewer, standing) => viewer.hasDelegated(standing),
-  unreachable: (viewer, standing) => viewer.manages(standing.audience.processId) && viewer.isUnreachable(standing),
+  unreachable: (viewer, standing) =>
+    viewer.manages(standing.audience.processId) && viewer.isUnreachable(standing),
 };
 
 export function completeRow(viewer: Viewer, row: InboxRow, now: number, isSuspended: boolean): InboxTask {
@@ -50,7 +58,9 @@ export class Inbox {
   async search(principal: Principal, view: InboxView, query: SearchInput): Promise<SearchResult<InboxTask>> {
     const { search, ownership } = this.parts;
     const rows = await this.rowsOf(principal, view);
-    const { items, page } = await search.find({ ...INBOX, rows }, principal.tenant, query, { isSettled: true });
+    const { items, page } = await search.find({ ...INBOX, rows }, principal.tenant, query, {
+      isSettled: true,
+    });
     const [viewer, now] = [this.people.viewerOf(principal), ownership.clock.now()];
     return { items: items.map((row) => completeRow(viewer, row, now, false)), page };
   }
@@ -60,10 +70,13 @@ export class Inbox {
     const [viewer, standings] = await this.judgeOpen(principal);
     const count = async (where: Sql): Promise<number> => {
       const { rows } = await sql<{ count: number }>`
-        select count(*) as count from user_task where tenant = ${principal.tenant} and ${where}`.execute(store.reads);
+        select count(*) as count from user_task where tenant = ${principal.tenant} and ${where}`.execute(
+        store.reads,
+      );
       return rows[0]?.count ?? 0;
     };
-    const inView = (view: OpenView): Sql => this.having(standings, (standing) => OPEN_VIEWS[view](viewer, standing));
+    const inView = (view: OpenView): Sql =>
+      this.having(standings, (standing) => OPEN_VIEWS[view](viewer, standing));
     const mine = inView('mine');
     return {
       mine: await count(mine),
@@ -117,7 +130,10 @@ export class Inbox {
       .where('tenant', '=', tenant)
       .where('kind', '=', 'process')
       .execute();
-    return this.among('process_id', rows.map(({ id }) => id).filter((id) => allows(id)));
+    return this.among(
+      'process_id',
+      rows.map(({ id }) => id).filter((id) => allows(id)),
+    );
   }
 
   private having(standings: ReadonlyMap<string, Standing>, passes: (standing: Standing) => boolean): Sql {
@@ -143,10 +159,13 @@ export class Inbox {
   private async openAudiences(tenant: string): Promise<[string, TaskAudience][]> {
     const { store, ownership } = this.parts;
     await ownership.runtime.settle();
-    if (this.cachedLength > CACHED_LENGTH_MAX) [this.audiences, this.cachedLength] = [new Map<string, TaskAudience>(), 0];
+    if (this.cachedLength > CACHED_LENGTH_MAX)
+      [this.audiences, this.cachedLength] = [new Map<string, TaskAudience>(), 0];
     const known = this.audiences;
     const open = sql`user_task where tenant = ${tenant} and audience_id is not null`;
-    const { rows } = await sql<{ id: string }>`select distinct audience_id as id from ${open}`.execute(store.reads);
+    const { rows } = await sql<{ id: string }>`select distinct audience_id as id from ${open}`.execute(
+      store.reads,
+    );
     const missing = rows.map(({ id }) => id).filter((id) => !known.has(id));
     if (missing.length > 0) {
       const found = await sql<{ id: string; audience: string }>`

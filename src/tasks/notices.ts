@@ -73,7 +73,10 @@ export class Notices {
       for (const [index, notice] of [...(JSON.parse(row.notices) as TaskNotice[]).entries()].slice(mailed))
         await notifier.mail({ tenant, id: `task/${key}/${index}`, to, ...this.wordsFor(row, notice) });
     } else if (row.end_time === null) {
-      logger.warn({ tenant, userTaskKey: key }, 'Nobody with an email address can be told of a late user task');
+      logger.warn(
+        { tenant, userTaskKey: key },
+        'Nobody with an email address can be told of a late user task',
+      );
     }
     await store.transaction((db) =>
       db.updateTable('user_task').set({ mailed_count: count }).where('key', '=', key).execute(),
@@ -96,7 +99,9 @@ export class Notices {
     const { publicUrl } = this.parts;
     const name = (row.name ?? row.element_id).replace(/\s+/g, ' ').slice(0, 200);
     const lines = [
-      kind === 'reminder' ? `The task "${name}" is waiting for you.` : `The task "${name}" has been escalated.`,
+      kind === 'reminder'
+        ? `The task "${name}" is waiting for you.`
+        : `The task "${name}" has been escalated.`,
       '',
       `Task: ${row.key}`,
       `Process: ${row.process_id}, instance ${formatKey(row.instance_id, 0)}`,
@@ -105,6 +110,9 @@ export class Notices {
       ...(row.assignee === null ? [] : [`Assignee: ${row.assignee}`]),
       ...(publicUrl === undefined ? [] : ['', `${publicUrl.replace(/\/$/, '')}/tasks/${row.key}`]),
     ];
-    return { subject: `${kind === 'reminder' ? 'Reminder' : 'Escalated'}: ${name}`, text: `${lines.join('\n')}\n` };
+    return {
+      subject: `${kind === 'reminder' ? 'Reminder' : 'Escalated'}: ${name}`,
+      text: `${lines.join('\n')}\n`,
+    };
   }
 }

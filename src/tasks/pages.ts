@@ -45,8 +45,13 @@ function storyOf({ steps }: Replay, task: UserTask): { activity: TaskActivity[];
       asker = event.username;
     } else if (event.type === 'UserTaskChanging') {
       const { kind, changes, variables = {} } = event;
-      const action = event.action || (kind === 'creating' ? 'create' : kind === 'canceling' ? 'cancel' : 'assign');
-      pending = { username: asker, action, ...(kind === 'assigning' && { assignee: changes.assignee ?? null }) };
+      const action =
+        event.action || (kind === 'creating' ? 'create' : kind === 'canceling' ? 'cancel' : 'assign');
+      pending = {
+        username: asker,
+        action,
+        ...(kind === 'assigning' && { assignee: changes.assignee ?? null }),
+      };
       [asker, submitted] = [null, variables];
     } else if (event.type === 'UserTaskCorrected') {
       const { assignee } = event.changes;
@@ -92,7 +97,9 @@ export class Pages {
     if (element.form?.kind === 'embedded' && formKey === undefined)
       return describeForm({ ...definition, ...element.form });
     const linked =
-      formKey === undefined ? undefined : await this.parts.catalog.findEvenDeleted(definition.tenant, 'form', formKey);
+      formKey === undefined
+        ? undefined
+        : await this.parts.catalog.findEvenDeleted(definition.tenant, 'form', formKey);
     return linked ? describeForm(linked) : null;
   }
 

@@ -37,7 +37,8 @@ export class Roster {
       this.members.set(member.username, member);
       if (member.status === 'written-off') continue;
       staff.add(member.username);
-      for (const kind of KINDS) for (const name of member[kind]) addTo(circles, `${kind}/${name}`, member.username);
+      for (const kind of KINDS)
+        for (const name of member[kind]) addTo(circles, `${kind}/${name}`, member.username);
     }
     this.everyone = [staff];
     for (const [key, circle] of circles) this.ladders.set(key, [circle]);
@@ -49,7 +50,8 @@ export class Roster {
     // What a leaver started or was given goes to the manager whom they would have now.
     for (const user of chart.all('user')) {
       const leaver = user.isWrittenOff && this.members.get(user.id);
-      if (leaver) this.members.set(user.id, { ...leaver, manager: chart.managerOf({ ...user, isWrittenOff: false }) });
+      if (leaver)
+        this.members.set(user.id, { ...leaver, manager: chart.managerOf({ ...user, isWrittenOff: false }) });
     }
     for (const [kind, type] of Object.entries(RECORD_TYPES))
       for (const { id, name } of chart.all(type))
@@ -104,7 +106,9 @@ export class Roster {
 
   private climb(ladder: Ladder, level: number): ReadonlySet<string> {
     while (ladder.length <= level)
-      ladder.push(new Set([...(ladder.at(-1) ?? [])].flatMap((name) => this.members.get(name)?.manager ?? [])));
+      ladder.push(
+        new Set([...(ladder.at(-1) ?? [])].flatMap((name) => this.members.get(name)?.manager ?? [])),
+      );
     return ladder[level] ?? NOBODY;
   }
 }

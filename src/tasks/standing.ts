@@ -25,7 +25,8 @@ export class Standing {
       return;
     }
     // A task that was given to one person has no pool to fall back to.
-    const manager = this.pool.length === 0 && assignee !== null ? roster.member(assignee)?.manager : undefined;
+    const manager =
+      this.pool.length === 0 && assignee !== null ? roster.member(assignee)?.manager : undefined;
     this.takers = [...this.pool, new Set([...delegators, ...(manager ? [manager] : [])])];
   }
 
@@ -34,7 +35,9 @@ export class Standing {
   }
 
   isAllowed(username: string): boolean {
-    return !this.audience.excluded.includes(username) && this.roster.member(username)?.status !== 'written-off';
+    return (
+      !this.audience.excluded.includes(username) && this.roster.member(username)?.status !== 'written-off'
+    );
   }
 
   isInPool(username: string): boolean {
@@ -74,6 +77,8 @@ export class Standing {
   }
 
   private reaches(circles: readonly Circle[], username: string): boolean {
-    return this.selvesOf(username).some((name) => circles.some((circle) => circle === 'everyone' || circle.has(name)));
+    return this.selvesOf(username).some((name) =>
+      circles.some((circle) => circle === 'everyone' || circle.has(name)),
+    );
   }
 }

@@ -22,11 +22,16 @@ export class Tasks implements People {
   readonly rosterOf = (tenant: string): Roster => {
     const { directory, access } = this.parts;
     let roster = this.rosters.get(tenant);
-    if (!roster) this.rosters.set(tenant, (roster = new Roster(directory, tenant, (role) => access.isRole(tenant, role))));
+    if (!roster)
+      this.rosters.set(
+        tenant,
+        (roster = new Roster(directory, tenant, (role) => access.isRole(tenant, role))),
+      );
     return roster;
   };
 
-  readonly viewerOf = (principal: Principal): Viewer => new Viewer(this.parts.access, principal, this.rosterOf);
+  readonly viewerOf = (principal: Principal): Viewer =>
+    new Viewer(this.parts.access, principal, this.rosterOf);
 
   constructor(private readonly parts: TasksParts) {
     this.desk = new Desk(parts, this);
@@ -43,8 +48,11 @@ export class Tasks implements People {
     const wanted = text.toLowerCase();
     return this.desk.look(errand, (handover) => {
       const found: Colleague[] = [];
-      for (const { id: username, name: displayName } of this.parts.directory.chartOf(errand.principal.tenant).usersInOrder()) {
-        if (!`${username}\n${displayName}`.toLowerCase().includes(wanted) || handover.objectionTo(username)) continue;
+      for (const { id: username, name: displayName } of this.parts.directory
+        .chartOf(errand.principal.tenant)
+        .usersInOrder()) {
+        if (!`${username}\n${displayName}`.toLowerCase().includes(wanted) || handover.objectionTo(username))
+          continue;
         if (found.push({ username, displayName }) === TASK_LIMITS.delegatesShownMax) break;
       }
       return found;

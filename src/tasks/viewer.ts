@@ -81,7 +81,8 @@ export class Viewer {
   }
 
   isUnreachable(standing: Standing): boolean {
-    for (const name of standing.workers()) if (this.colleagueWorks(name, standing.audience.processId)) return false;
+    for (const name of standing.workers())
+      if (this.colleagueWorks(name, standing.audience.processId)) return false;
     return true;
   }
 

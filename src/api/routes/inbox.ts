@@ -12,7 +12,10 @@ const BYTES = z.string().meta({ format: 'binary' });
 /** Whatever a file holds, a browser saves it and never shows or runs it. */
 function downloadHeaders(name: string): Record<string, string> {
   const plain = name.replace(/[^\w .-]/g, '_');
-  const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
+  const encoded = encodeURIComponent(name).replace(
+    /['()*]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+  );
   return {
     'content-type': 'application/octet-stream',
     'content-disposition': `attachment; filename="${plain}"; filename*=UTF-8''${encoded}`,
@@ -41,7 +44,10 @@ function addFileRoutes(app: App, { services }: Context): void {
       // eslint-disable-next-line @typescript-eslint/require-await -- a hook that refuses by throwing
       preParsing: async ({ headers }) => {
         if (Number(headers['content-length']) > TASK_LIMITS.fileBytesMax)
-          throw new TidemillError('PAYLOAD_TOO_LARGE', `A file may have at most ${TASK_LIMITS.fileBytesMax} bytes`);
+          throw new TidemillError(
+            'PAYLOAD_TOO_LARGE',
+            `A file may have at most ${TASK_LIMITS.fileBytesMax} bytes`,
+          );
       },
     },
     ({ principal, params, query, body }) =>
@@ -60,7 +66,9 @@ function addFileRoutes(app: App, { services }: Context): void {
     },
     async ({ principal, params }, reply) => {
       const { name, content } = await callOperation(services, principal, 'getTaskFile', params);
-      return reply.headers(downloadHeaders(name)).send(Buffer.from(content.buffer, content.byteOffset, content.length));
+      return reply
+        .headers(downloadHeaders(name))
+        .send(Buffer.from(content.buffer, content.byteOffset, content.length));
     },
   );
 }
@@ -74,12 +82,27 @@ export function addInboxRoutes(app: App, context: Context): void {
     ['GET', '/api/tasks/:key/delegates', 'findDelegates', 'List those to whom a task can be delegated'],
     ['POST', '/api/tasks/:key/delegation', 'delegateTask', 'Delegate a task'],
     ['POST', '/api/tasks/:key/return', 'returnTask', 'Return a task to its delegator or its pool'],
-    ['POST', '/api/tasks/:key/form-check', 'checkTaskForm', "List what is wrong with values for a task's form"],
+    [
+      'POST',
+      '/api/tasks/:key/form-check',
+      'checkTaskForm',
+      "List what is wrong with values for a task's form",
+    ],
     ['POST', '/api/tasks/:key/submission', 'submitTask', 'Complete a task through its form'],
     ['POST', '/api/tasks/:key/comments', 'commentOnTask', 'Comment on a task'],
     ['DELETE', '/api/tasks/:key/files/:fileId', 'removeTaskFile', 'Remove a file'],
-    ['POST', '/api/start-forms/:processId/check', 'checkStartForm', 'List what is wrong with values for a start form'],
-    ['POST', '/api/start-forms/:processId/submission', 'submitStartForm', 'Start an instance through its form'],
+    [
+      'POST',
+      '/api/start-forms/:processId/check',
+      'checkStartForm',
+      'List what is wrong with values for a start form',
+    ],
+    [
+      'POST',
+      '/api/start-forms/:processId/submission',
+      'submitStartForm',
+      'Start an instance through its form',
+    ],
   ]);
   app.register((scope, _options, done) => {
     addFileRoutes(scope.withTypeProvider(), context);

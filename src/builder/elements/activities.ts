@@ -100,7 +100,11 @@ function timingOf({ after, beforeDue, afterDue }: Option.Timing): Attributes {
   return { after, beforeDue, afterDue };
 }
 
-function routingTags({ assignment, reminders = [], escalations = [] }: Option.UserTaskOptions): (Tag | undefined)[] {
+function routingTags({
+  assignment,
+  reminders = [],
+  escalations = [],
+}: Option.UserTaskOptions): (Tag | undefined)[] {
   return [
     assignment &&
       optionalTag('tidemill:assignment', {

@@ -1,7 +1,13 @@
 // Commands on the signed-in person's user tasks.
 import { writeFile } from 'node:fs/promises';
 import type { Mill } from '../../client/index.js';
-import { type FormProblem, type InboxView, messageOf, stringifyJson, type TaskPage } from '../../protocol/index.js';
+import {
+  type FormProblem,
+  type InboxView,
+  messageOf,
+  stringifyJson,
+  type TaskPage,
+} from '../../protocol/index.js';
 import type { AskFlags } from '../ask.js';
 import { type ExitStatus, UsageError } from '../failure.js';
 import { connected, footer, print, table } from '../repair/terminal.js';
@@ -27,20 +33,33 @@ const SORTS = {
   priority: { field: 'priority', order: 'DESC' },
 } as const;
 
-async function act(key: string, flags: AskFlags, done: string, work: (mill: Mill) => Promise<void>): Promise<ExitStatus> {
+async function act(
+  key: string,
+  flags: AskFlags,
+  done: string,
+  work: (mill: Mill) => Promise<void>,
+): Promise<ExitStatus> {
   await connected(flags, work);
   print(flags, { userTaskKey: key }, [`${done} task ${key}`]);
   return 0;
 }
 
 function refuse(flags: AskFlags, problems: readonly FormProblem[]): ExitStatus {
-  print(flags, { problems }, ['The form is not valid', ...problems.map(({ field, message }) => `  ${field}: ${message}`)]);
+  print(flags, { problems }, [
+    'The form is not valid',
+    ...problems.map(({ field, message }) => `  ${field}: ${message}`),
+  ]);
   return 1;
 }
 
 export async function list(flags: ListFlags): Promise<ExitStatus> {
   const { view, sort, process, limit, after } = flags;
-  const query = { view, filter: { processDefinitionId: process }, sort: sort && [SORTS[sort]], page: { limit, after } };
+  const query = {
+    view,
+    filter: { processDefinitionId: process },
+    sort: sort && [SORTS[sort]],
+    page: { limit, after },
+  };
   const found = await connected(flags, (mill) => mill.searchInbox(query));
   const rows = found.items.map((task) => [
     task.userTaskKey,
@@ -70,12 +89,23 @@ function pageLines({ task, form, variables, comments, files, activity, isSuspend
       `Assignee: ${task.assignee ?? 'none'}. Due: ${task.dueDate ?? 'never'}. Form: ${form?.formId ?? 'none'}`,
       `You may: ${task.actions.join(', ') || 'only read it'}`,
     ],
-    table(['VARIABLE', 'VALUE'], Object.entries(variables).map(([name, value]) => [name, stringifyJson(value)])),
-    table(['FILE', 'NAME', 'BYTES', 'BY'], files.map(({ fileId, name, size, username }) => [fileId, name, size, username])),
+    table(
+      ['VARIABLE', 'VALUE'],
+      Object.entries(variables).map(([name, value]) => [name, stringifyJson(value)]),
+    ),
+    table(
+      ['FILE', 'NAME', 'BYTES', 'BY'],
+      files.map(({ fileId, name, size, username }) => [fileId, name, size, username]),
+    ),
     comments.map(({ date, username, text }) => `${date} ${username}: ${text}`),
-    table(['WHEN', 'WHO', 'WHAT', 'ASSIGNEE'], activity.map((each) => [each.date, each.username, each.action, each.assignee])),
+    table(
+      ['WHEN', 'WHO', 'WHAT', 'ASSIGNEE'],
+      activity.map((each) => [each.date, each.username, each.action, each.assignee]),
+    ),
   ];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
 }
 
 export async function show(key: string, flags: AskFlags): Promise<ExitStatus> {
@@ -91,7 +121,9 @@ export const delegate = (key: string, to: string, flags: TaskFlags): Promise<Exi
   act(key, flags, 'Delegated', (mill) => mill.delegateTask(key, to, { comment: flags.comment }));
 
 export const giveBack = (key: string, flags: TaskFlags): Promise<ExitStatus> =>
-  act(key, flags, 'Returned', (mill) => mill.returnTask(key, { toPool: flags.toPool, comment: flags.comment }));
+  act(key, flags, 'Returned', (mill) =>
+    mill.returnTask(key, { toPool: flags.toPool, comment: flags.comment }),
+  );
 
 export const comment = (key: string, text: string, flags: TaskFlags): Promise<ExitStatus> =>
   act(key, flags, 'Commented on', (mill) => mill.commentOnTask(key, text, { isShared: flags.shared }));
@@ -122,7 +154,9 @@ export async function start(processId: string, flags: TaskFlags): Promise<ExitSt
 }
 
 export async function attach(key: string, file: string, flags: TaskFlags): Promise<ExitStatus> {
-  const attached = await connected(flags, (mill) => mill.attachTaskFile(key, file, { isShared: flags.shared }));
+  const attached = await connected(flags, (mill) =>
+    mill.attachTaskFile(key, file, { isShared: flags.shared }),
+  );
   print(flags, attached, [`Attached ${file} as ${attached.fileId}`]);
   return 0;
 }

@@ -31,14 +31,21 @@ export function addInboxCommands(program: Command, finish: Finish): void {
   asking(group.command('count').description('count the tasks in each view')).action(async (flags: Flags) =>
     finish(await (await load()).count(flags)),
   );
-  asking(group.command('start').description('start an instance through its start form').argument('<process>').option(...VARIABLES)).action(
-    async (processId: string, flags: Flags) => finish(await (await load()).start(processId, flags)),
-  );
+  asking(
+    group
+      .command('start')
+      .description('start an instance through its start form')
+      .argument('<process>')
+      .option(...VARIABLES),
+  ).action(async (processId: string, flags: Flags) => finish(await (await load()).start(processId, flags)));
 
   const plain = {
     show: onTask('show', 'show a task with its variables, comments and files'),
     claim: onTask('claim', 'take a task'),
-    giveBack: onTask('return', 'give a task back to its delegator or its pool, or take back one that you delegated')
+    giveBack: onTask(
+      'return',
+      'give a task back to its delegator or its pool, or take back one that you delegated',
+    )
       .option('--to-pool', 'even if it was delegated')
       .option(...COMMENT),
     complete: onTask('complete', 'complete a task through its form').option(...VARIABLES),
@@ -50,11 +57,19 @@ export function addInboxCommands(program: Command, finish: Finish): void {
   }
 
   const withArgument = {
-    delegate: onTask('delegate', 'hand a task to someone else').argument('<user>').option(...COMMENT),
-    comment: onTask('comment', 'comment on a task').argument('<text>').option(...SHARED),
-    attach: onTask('attach', 'attach a file').argument('<file>').option(...SHARED),
+    delegate: onTask('delegate', 'hand a task to someone else')
+      .argument('<user>')
+      .option(...COMMENT),
+    comment: onTask('comment', 'comment on a task')
+      .argument('<text>')
+      .option(...SHARED),
+    attach: onTask('attach', 'attach a file')
+      .argument('<file>')
+      .option(...SHARED),
     detach: onTask('detach', 'remove a file').argument('<file-id>'),
-    download: onTask('download', 'save a file').argument('<file-id>').requiredOption('--output <file>', 'a new file'),
+    download: onTask('download', 'save a file')
+      .argument('<file-id>')
+      .requiredOption('--output <file>', 'a new file'),
   };
   for (const [name, command] of Object.entries(withArgument)) {
     asking(command).action(async (taskKey: string, argument: string, flags: Flags) =>

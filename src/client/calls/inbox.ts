@@ -61,13 +61,16 @@ export function inboxCalls(call: Caller): InboxCalls {
     findDelegates: (key, text) => call('findDelegates', { key, text }),
     delegateTask: (key, to, options) => command('delegateTask', { ...options, key, to }),
     returnTask: (key, options) => command('returnTask', { ...options, key }),
-    checkTaskForm: async (key, variables) => call('checkTaskForm', { key, variables: toVariables(variables) }),
+    checkTaskForm: async (key, variables) =>
+      call('checkTaskForm', { key, variables: toVariables(variables) }),
     submitTask: async (key, variables) => command('submitTask', { key, variables: toVariables(variables) }),
     commentOnTask: (key, text, options) => command('commentOnTask', { ...options, key, text }),
-    attachTaskFile: async (key, file, options) => call('attachTaskFile', { ...options, key, ...(await readResource(file)) }),
+    attachTaskFile: async (key, file, options) =>
+      call('attachTaskFile', { ...options, key, ...(await readResource(file)) }),
     getTaskFile: (key, fileId) => call('getTaskFile', { key, fileId }),
     removeTaskFile: (key, fileId) => command('removeTaskFile', { key, fileId }),
-    checkStartForm: async (processId, variables) => call('checkStartForm', { processId, variables: toVariables(variables) }),
+    checkStartForm: async (processId, variables) =>
+      call('checkStartForm', { processId, variables: toVariables(variables) }),
     submitStartForm: async (processId, variables, options) =>
       call('submitStartForm', { ...options, processId, variables: toVariables(variables) }),
   };

@@ -32,5 +32,6 @@ export function putVariable(instance: Instance, scope: Token, name: string, valu
 }
 
 export function markRequest(instance: Instance, request: string | undefined): void {
-  if (request !== undefined) instance.requests = [...(instance.requests ?? []), request].slice(-REQUESTS_KEPT);
+  if (request !== undefined)
+    instance.requests = [...(instance.requests ?? []), request].slice(-REQUESTS_KEPT);
 }

@@ -17,7 +17,8 @@ export const ASSIGNED_NAMES_MAX = 1000;
 /** These hide variables of the same names, so that nobody becomes the starter by sending one. */
 function peopleOf({ people }: Instance): Variables {
   const completedBy: Record<string, string[]> = {};
-  for (const [elementId, usernames] of people?.completers ?? []) setProperty(completedBy, elementId, usernames);
+  for (const [elementId, usernames] of people?.completers ?? [])
+    setProperty(completedBy, elementId, usernames);
   return {
     starter: people?.starter ?? null,
     completedBy,
@@ -69,7 +70,12 @@ function readAlert(context: TokenContext, { timing, duration, escalation }: Aler
 }
 
 /** Undefined for a task that has only Camunda's settings. */
-export function readRouting(run: Run, token: Token, settings: UserTaskSettings, assignee: string | null): TaskRouting | undefined {
+export function readRouting(
+  run: Run,
+  token: Token,
+  settings: UserTaskSettings,
+  assignee: string | null,
+): TaskRouting | undefined {
   const { ownAssignee, lanes, excluded, alerts } = settings;
   // A task for the starter, in an instance that a timer started, must not become everybody's.
   const pool = settings.pool ?? (ownAssignee && assignee === null ? { users: { value: [] } } : undefined);

@@ -95,7 +95,9 @@ export function createUserTask(run: Run, token: Token, settings: UserTaskSetting
   const context = new TokenContext(run, token);
   const { form } = token.element;
   const { assignee: named, ...others } = readProperties(context, settings);
-  const assignee = settings.ownAssignee ? readAssignee(routingContext(run, token), settings.ownAssignee) : named;
+  const assignee = settings.ownAssignee
+    ? readAssignee(routingContext(run, token), settings.ownAssignee)
+    : named;
   const routing = readRouting(run, token, settings, assignee);
   const formKey = findFormKey(run, token, context);
   const externalForm =

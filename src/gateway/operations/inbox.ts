@@ -31,7 +31,9 @@ const VIEW = z.enum(['mine', 'claimable', 'delegated', 'completed', 'unreachable
 let inboxQuery: z.ZodType<SearchInput & { view: z.infer<typeof VIEW> }> | undefined;
 /** Made on first use, as the schemas of all searches are. */
 const inboxQuerySchema = (): NonNullable<typeof inboxQuery> =>
-  (inboxQuery ??= (INBOX.querySchema as z.ZodObject).extend({ view: VIEW }) as z.ZodType as NonNullable<typeof inboxQuery>);
+  (inboxQuery ??= (INBOX.querySchema as z.ZodObject).extend({ view: VIEW }) as z.ZodType as NonNullable<
+    typeof inboxQuery
+  >);
 
 const searchInbox: OperationTable<'searchInbox'>['searchInbox'] = async ({ tasks }, principal, input) => {
   const { view, ...query } = parseInput(inboxQuerySchema(), input);
@@ -41,8 +43,14 @@ searchInbox.schema = inboxQuerySchema;
 
 async function startable(services: Services, principal: Principal, processId: string): Promise<Definition> {
   if (!services.access.can(principal, 'instances.start', processId))
-    throw new TidemillError('FORBIDDEN', `Starting '${processId}' needs the permission 'instances.start' for it`);
-  const definition = await servingCatalog(services).find(principal.tenant, 'process', { id: processId, version: undefined });
+    throw new TidemillError(
+      'FORBIDDEN',
+      `Starting '${processId}' needs the permission 'instances.start' for it`,
+    );
+  const definition = await servingCatalog(services).find(principal.tenant, 'process', {
+    id: processId,
+    version: undefined,
+  });
   if (!definition) throw new TidemillError('NOT_FOUND', `No process '${processId}' is deployed`);
   return definition;
 }
@@ -87,21 +95,29 @@ export const INBOX_OPERATIONS: OperationTable<keyof InboxOperations> = {
     ({ tasks }, principal, { key, name, content, isShared }, requestId) =>
       tasks.files.attach({ principal, key, requestId }, name, Buffer.from(content), isShared),
   ),
-  getTaskFile: operation(ON_FILE, ({ tasks }, principal, { key, fileId }) => tasks.files.read({ principal, key }, fileId)),
+  getTaskFile: operation(ON_FILE, ({ tasks }, principal, { key, fileId }) =>
+    tasks.files.read({ principal, key }, fileId),
+  ),
   removeTaskFile: operation(ON_FILE, ({ tasks }, principal, { key, fileId }, requestId) =>
     tasks.files.remove({ principal, key, requestId }, fileId),
   ),
 
   checkStartForm: operation(START, async (services, principal, { processId, variables }) => {
     const definition = await startable(services, principal, processId);
-    return judgeStart(services.catalog, definition, toVariables(variables), services.ownership.clock.now()).problems;
+    return judgeStart(services.catalog, definition, toVariables(variables), services.ownership.clock.now())
+      .problems;
   }),
   submitStartForm: operation(
     START.extend({ businessId: NAME.optional(), idempotencyKey: NAME.optional() }),
     async (services, principal, { processId, variables: given, ...names }, requestId) => {
       const { catalog, ownership } = services;
       const definition = await startable(services, principal, processId);
-      const { variables, problems } = judgeStart(catalog, definition, toVariables(given), ownership.clock.now());
+      const { variables, problems } = judgeStart(
+        catalog,
+        definition,
+        toVariables(given),
+        ownership.clock.now(),
+      );
       refuseProblems(problems);
       const request = { ...names, definition, variables, startedBy: principal.username, requestId };
       return replied<StartedInstance>((reply) => ownership.runtime.start(request, reply));

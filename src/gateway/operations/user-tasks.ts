@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { describeForm } from '../../catalog/index.js';
-import { type Principal, type SearchResult, TidemillError, toVariables, type UserTask } from '../../protocol/index.js';
+import {
+  type Principal,
+  type SearchResult,
+  TidemillError,
+  toVariables,
+  type UserTask,
+} from '../../protocol/index.js';
 import { USER_TASKS, visibleVariableKeys } from '../../search/index.js';
 import { embeddedForm } from './definitions.js';
 import { BY_KEY, definedOnly, NAME, parseInput, VARIABLES, withinTenant } from './input.js';
-import {
-  type Operation,
-  operation,
-  type OperationTable,
-  type Services,
-} from './operation.js';
+import { type Operation, operation, type OperationTable, type Services } from './operation.js';
 import type { RuleTable } from './rule.js';
 import { findVariables, parseVariableQuery, VARIABLE_SEARCH } from './variables.js';
 
@@ -74,7 +75,9 @@ export const USER_TASK_OPERATIONS: OperationTable<Names> = {
   assignUserTask: operation(
     ON_TASK.extend({ assignee: NAME, allowOverride: z.boolean().default(true) }),
     ({ tasks }, principal, { assignee, allowOverride, ...rest }, requestId) =>
-      tasks.desk.change({ ...rest, principal, requestId }, (handover) => handover.assign(assignee, allowOverride)),
+      tasks.desk.change({ ...rest, principal, requestId }, (handover) =>
+        handover.assign(assignee, allowOverride),
+      ),
   ),
   unassignUserTask: operation(ON_TASK, ({ tasks }, principal, input, requestId) =>
     tasks.desk.change({ ...input, principal, requestId }, (handover) => handover.unassign()),
@@ -114,9 +117,16 @@ export const USER_TASK_OPERATIONS: OperationTable<Names> = {
       const query = parseVariableQuery(tenant, input.query);
       if (query.filter?.variableKey)
         throw new TidemillError('INVALID_ARGUMENT', "A task's variables cannot be filtered by key");
-      const { elementInstanceKey, completionDate, processDefinitionId } = await readTask(services, principal, key);
+      const { elementInstanceKey, completionDate, processDefinitionId } = await readTask(
+        services,
+        principal,
+        key,
+      );
       if (completionDate !== null && !tasks.viewerOf(principal).readsAll(processDefinitionId))
-        throw new TidemillError('FORBIDDEN', `User task ${key} has ended, and its instance's variables have moved on`);
+        throw new TidemillError(
+          'FORBIDDEN',
+          `User task ${key} has ended, and its instance's variables have moved on`,
+        );
       const replay = await search.replay(tenant, key);
       const token = replay?.tokenWith(elementInstanceKey);
       const $in = replay && token ? visibleVariableKeys(replay, token, effective) : [];

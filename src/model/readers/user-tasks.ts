@@ -99,7 +99,11 @@ export function readUserTask(reader: Reader): Behavior {
   const schedule = reader.extension('zeebe:TaskSchedule');
   const named = {
     assignee: reader.optionalSetting(text(camunda, 'assignee'), 'the assignee', parseName),
-    candidateGroups: reader.optionalSetting(text(camunda, 'candidateGroups'), 'the candidate groups', parseList),
+    candidateGroups: reader.optionalSetting(
+      text(camunda, 'candidateGroups'),
+      'the candidate groups',
+      parseList,
+    ),
     candidateUsers: reader.optionalSetting(text(camunda, 'candidateUsers'), 'the candidate users', parseList),
     ownAssignee: reader.optionalSetting(text(own, 'assignee'), 'the assignee', parseName),
     pool: readPool(reader, own),

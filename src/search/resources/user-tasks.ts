@@ -116,7 +116,9 @@ export const USER_TASKS: Searchable<UserTask> = searchable<UserTask>({
 /** The tasks that someone may see. `rows` and `accepts` say the same, for the table and for a history. */
 export function someUserTasks(rows: Sql, accepts: (task: Task) => boolean): Searchable<UserTask> {
   const itemsOf = (replay: Replay): UserTask[] =>
-    tasksIn(replay).filter(accepts).map((task) => userTaskOf(replay, task));
+    tasksIn(replay)
+      .filter(accepts)
+      .map((task) => userTaskOf(replay, task));
   return { ...USER_TASKS, rows, itemsOf };
 }
 

@@ -214,8 +214,12 @@ async function createUserTaskTable(schema: SchemaEditor): Promise<void> {
     { key: ['key'] },
   );
   await schema.createIndex('user_task', 'instance', ['instance_id']);
-  await schema.createIndex('user_task', 'audience', ['tenant', 'audience_id'], { where: 'audience_id is not null' });
-  await schema.createIndex('user_task', 'completer', ['tenant', 'completed_by'], { where: 'completed_by is not null' });
+  await schema.createIndex('user_task', 'audience', ['tenant', 'audience_id'], {
+    where: 'audience_id is not null',
+  });
+  await schema.createIndex('user_task', 'completer', ['tenant', 'completed_by'], {
+    where: 'completed_by is not null',
+  });
   await schema.createIndex('user_task', 'unmailed', ['key'], { where: 'notice_count > mailed_count' });
   await schema.createIndex('user_task', 'state', ['state', 'tenant', 'key']);
   await schema.createIndex('user_task', 'assignee', ['assignee', 'state'], { where: 'assignee is not null' });

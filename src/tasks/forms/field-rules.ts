@@ -23,7 +23,9 @@ let matches: Expression | undefined;
 
 /** FEEL's `matches` runs on RE2 within an allowance of work. Null for a pattern that RE2 lacks, as a look-ahead. */
 function fitsPattern(text: string, source: string): boolean | null {
-  const pattern = source.replace(/\\(?:u([\da-f]{4})|[^])/gi, (all, code?: string) => (code ? `\\x{${code}}` : all));
+  const pattern = source.replace(/\\(?:u([\da-f]{4})|[^])/gi, (all, code?: string) =>
+    code ? `\\x{${code}}` : all,
+  );
   const lookup = (name: string): string => (name === 'text' ? text : pattern);
   matches ??= compileExpression('matches(text, pattern)');
   return matches.evaluate({ lookup, now: 0, random: () => 0 }) as boolean | null;
@@ -50,9 +52,13 @@ const checkText: Rule = (value, field, around) => {
   );
   if (kind === 'email' && (value.length > EMAIL_LENGTH_MAX || !z.regexes.html5Email.test(value)))
     return 'must be an email address';
-  if (kind === 'phone' && !PHONE.test(value)) return 'must be an international phone number, such as +4930123456';
-  if (typeof pattern !== 'string' || pattern === '' || fitsPattern(value, pattern) !== false) return undefined;
-  return typeof ownMessage === 'string' && ownMessage !== '' ? ownMessage : `must match the pattern ${pattern}`;
+  if (kind === 'phone' && !PHONE.test(value))
+    return 'must be an international phone number, such as +4930123456';
+  if (typeof pattern !== 'string' || pattern === '' || fitsPattern(value, pattern) !== false)
+    return undefined;
+  return typeof ownMessage === 'string' && ownMessage !== ''
+    ? ownMessage
+    : `must match the pattern ${pattern}`;
 };
 
 const checkNumber: Rule = (value, field, around) => {
@@ -64,7 +70,9 @@ const checkNumber: Rule = (value, field, around) => {
   if (most?.lt(number)) return `must be at most ${most.toString()}`;
   const [digits, step] = [toDecimal(decimalDigits), toDecimal(increment)];
   if (digits?.gte(0) && digits.lt(number.decimalPlaces()))
-    return digits.isZero() ? 'must be a whole number' : `must have at most ${digits.toString()} decimal places`;
+    return digits.isZero()
+      ? 'must be a whole number'
+      : `must have at most ${digits.toString()} decimal places`;
   return step?.gt(0) && !number.mod(step).isZero() ? `must be a multiple of ${step.toString()}` : undefined;
 };
 
@@ -77,18 +85,25 @@ const checkDate: Rule = (value, { settings: { subtype = 'date' } }) => {
   return isWhole ? undefined : 'must be a date and time such as 2030-01-31T14:30Z';
 };
 
-function optionsOf({ settings: { values, valuesKey, valuesExpression } }: Component, around: Surroundings): Value[] {
+function optionsOf(
+  { settings: { values, valuesKey, valuesExpression } }: Component,
+  around: Surroundings,
+): Value[] {
   const options = valuesExpression
     ? around.resolve(valuesExpression)
     : typeof valuesKey === 'string' && valuesKey !== ''
       ? around.variable(valuesKey)
       : values;
-  return Array.isArray(options) ? options.map((option) => (isVariables(option) ? (option.value ?? null) : option)) : [];
+  return Array.isArray(options)
+    ? options.map((option) => (isVariables(option) ? (option.value ?? null) : option))
+    : [];
 }
 
 const isAmong = (options: readonly Value[], value: Value): boolean =>
   value !== null &&
-  (typeof value === 'object' ? options.some((option) => equals(option, value) === true) : options.includes(value));
+  (typeof value === 'object'
+    ? options.some((option) => equals(option, value) === true)
+    : options.includes(value));
 
 const checkChoice: Rule = (value, field, around) =>
   isAmong(optionsOf(field, around), value) ? undefined : 'must be one of its options';
@@ -124,7 +139,11 @@ export function isBlank(value: Value | undefined, { type }: Component): boolean 
 }
 
 /** What is wrong with a value, if anything. A field of a type that is not known here takes any. */
-export function findFault(value: Value | undefined, field: Component, around: Surroundings): string | undefined {
+export function findFault(
+  value: Value | undefined,
+  field: Component,
+  around: Surroundings,
+): string | undefined {
   if (value !== undefined && !isBlank(value, field)) return RULES.get(field.type)?.(value, field, around);
   return memberOf(field.settings, 'validate', 'required') === true ? 'is required' : undefined;
 }

@@ -1,6 +1,13 @@
 // A form-js schema as a tree of what bears on its data.
 import { compileExpression, type Expression, FeelError } from '../../feel/index.js';
-import { isVariables, messageOf, parseJson, TidemillError, type Value, type Variables } from '../../protocol/index.js';
+import {
+  isVariables,
+  messageOf,
+  parseJson,
+  TidemillError,
+  type Value,
+  type Variables,
+} from '../../protocol/index.js';
 
 export interface Component {
   readonly type: string;
@@ -14,7 +21,10 @@ export interface Component {
 
 /** Reads a member of anything, as far as it is an object that has it. */
 export function memberOf(value: Value | undefined, ...path: readonly string[]): Value | undefined {
-  return path.reduce((from, name) => (isVariables(from) && Object.hasOwn(from, name) ? from[name] : undefined), value);
+  return path.reduce(
+    (from, name) => (isVariables(from) && Object.hasOwn(from, name) ? from[name] : undefined),
+    value,
+  );
 }
 
 const textOf = (value: Value | undefined): string => (typeof value === 'string' ? value : '');
@@ -23,7 +33,9 @@ function componentsOf({ components }: Variables): Component[] {
   return (Array.isArray(components) ? components : []).filter(isVariables).flatMap((settings) => {
     const type = textOf(settings.type);
     const isContainer = type === 'group' || type === 'dynamiclist';
-    const path = textOf(isContainer ? settings.path : settings.key).split('.').filter(Boolean);
+    const path = textOf(isContainer ? settings.path : settings.key)
+      .split('.')
+      .filter(Boolean);
     // Old forms give their buttons a key.
     if ((path.length === 0 && type !== 'group') || type === 'button') return [];
     const label = textOf(settings.label) || textOf(settings.dateLabel) || textOf(settings.timeLabel) || null;

@@ -16,7 +16,12 @@ export function refuseProblems(problems: readonly FormProblem[]): void {
 }
 
 /** A linked form must be loaded. A task whose form is not known here takes the variables that it declares. */
-export function judgeSubmission(catalog: Catalog, handover: Handover, given: Variables, now: number): Judgement {
+export function judgeSubmission(
+  catalog: Catalog,
+  handover: Handover,
+  given: Variables,
+  now: number,
+): Judgement {
   const { task, manages } = handover;
   const { form: reference, declarations } = task.token.element;
   const embedded = reference?.kind === 'embedded' ? reference : undefined;
@@ -29,13 +34,19 @@ export function judgeSubmission(catalog: Catalog, handover: Handover, given: Var
   });
 }
 
-export function judgeStart(catalog: Catalog, definition: Definition, given: Variables, now: number): Judgement {
+export function judgeStart(
+  catalog: Catalog,
+  definition: Definition,
+  given: Variables,
+  now: number,
+): Judgement {
   const reference = definition.process.root.start?.form;
   const linked =
     reference?.kind === 'linked' && !reference.id.expression
       ? catalog.bindForm(definition, reference.id.value, reference.binding)
       : undefined;
   const form = reference?.kind === 'embedded' ? reference : linked;
-  if (!form) throw new TidemillError('NOT_FOUND', `Process '${definition.process.id}' has no deployed start form`);
+  if (!form)
+    throw new TidemillError('NOT_FOUND', `Process '${definition.process.id}' has no deployed start form`);
   return judge(schemaOf(form), { given, current: {}, now, allowsOther: () => false });
 }

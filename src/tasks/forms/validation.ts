@@ -52,7 +52,12 @@ const isSame = (a: Value | undefined, b: Value | undefined): boolean =>
   stringifyJson(a ?? null) === stringifyJson(b ?? null);
 
 /** An object that is written to keeps the members that it has now. */
-function put(into: Variables, current: Value | undefined, [name = '', ...rest]: readonly string[], value: Value): void {
+function put(
+  into: Variables,
+  current: Value | undefined,
+  [name = '', ...rest]: readonly string[],
+  value: Value,
+): void {
   if (rest.length === 0) return setProperty(into, name, value);
   const kept = memberOf(current, name);
   const inner = memberOf(into, name) ?? kept;
@@ -81,7 +86,16 @@ class Round {
     private readonly data: Variables,
   ) {
     const { given, current } = submission;
-    this.root = { given, current, seen: data, parent: undefined, indexes: [], name: '', result: {}, paths: new Map() };
+    this.root = {
+      given,
+      current,
+      seen: data,
+      parent: undefined,
+      indexes: [],
+      name: '',
+      result: {},
+      paths: new Map(),
+    };
     this.fill(this.root, schema.components);
   }
 
@@ -97,14 +111,19 @@ class Round {
 
   private count(): void {
     if (++this.valueCount > TASK_LIMITS.formValuesMax)
-      throw new TidemillError('INVALID_ARGUMENT', `A form may have at most ${TASK_LIMITS.formValuesMax} values`);
+      throw new TidemillError(
+        'INVALID_ARGUMENT',
+        `A form may have at most ${TASK_LIMITS.formValuesMax} values`,
+      );
   }
 
   private around({ seen, parent, indexes }: Row): Surroundings {
     const special: Variables = { this: seen, parent: parent?.seen ?? null, i: indexes };
     // Variables hide `this`, `parent` and `i`, which are then reached as `_this_` and so on.
     const lookup = (name: string): Value | undefined =>
-      memberOf(special, /^_(\w+)_$/.exec(name)?.[1] ?? '') ?? memberOf(this.data, name) ?? memberOf(special, name);
+      memberOf(special, /^_(\w+)_$/.exec(name)?.[1] ?? '') ??
+      memberOf(this.data, name) ??
+      memberOf(special, name);
     const context = { lookup, now: this.submission.now, random: () => 0 };
     const resolve = (setting: Value | undefined): Value | undefined =>
       typeof setting === 'string' && setting.startsWith('=')
@@ -123,7 +142,8 @@ class Round {
       if (around.resolve(memberOf(settings, 'conditional', 'hide')) === true) lock ??= 'hidden';
       else if (settings.disabled === true) lock ??= 'disabled';
       else if (around.resolve(settings.readonly) === true) lock ??= 'read-only';
-      for (let length = 1; length < path.length; length++) row.paths.set(path.slice(0, length).join('.'), 'group');
+      for (let length = 1; length < path.length; length++)
+        row.paths.set(path.slice(0, length).join('.'), 'group');
       if (type === 'group') {
         this.visit(row, children, path, lock);
         continue;
@@ -134,7 +154,8 @@ class Round {
       if (!lock) this.forgive(row, dotted);
       row.paths.set(dotted, 'value');
       if (lock) this.keep(row, component, path, lock);
-      else if (type === 'expression') put(row.result, row.current, path, around.resolve(settings.expression) ?? null);
+      else if (type === 'expression')
+        put(row.result, row.current, path, around.resolve(settings.expression) ?? null);
       else if (type === 'dynamiclist') this.fillList(row, component, path);
       else this.take(row, component, path, around);
     }
@@ -142,22 +163,32 @@ class Round {
 
   /** Takes back the complaint of a locked field, when an open one has the same value. */
   private forgive(row: Row, dotted: string): void {
-    const index = this.problems.findIndex(({ field, message }) => field === row.name + dotted && message.endsWith('changed'));
+    const index = this.problems.findIndex(
+      ({ field, message }) => field === row.name + dotted && message.endsWith('changed'),
+    );
     if (index >= 0) this.problems.splice(index, 1);
   }
 
   private keep(row: Row, field: Component, path: readonly string[], lock: NonNullable<Lock>): void {
     const [given, current] = [memberOf(row.given, ...path), memberOf(row.current, ...path)];
     const shown = current ?? (lock === 'read-only' ? field.settings.defaultValue : undefined);
-    if (given !== undefined && !isBlank(given, field) && !isSame(given, shown) && !this.echoes(field, given, shown))
+    if (
+      given !== undefined &&
+      !isBlank(given, field) &&
+      !isSame(given, shown) &&
+      !this.echoes(field, given, shown)
+    )
       this.report(row, path, field.label, `is ${lock}, and cannot be changed`);
-    if (shown !== undefined && (row.parent || current === undefined)) put(row.result, row.current, path, shown);
+    if (shown !== undefined && (row.parent || current === undefined))
+      put(row.result, row.current, path, shown);
   }
 
   /** A browser gives back a value in the type of its control, and of a list only the members that it shows. */
   private echoes({ children }: Component, given: Value, shown: Value | undefined): boolean {
     if (children) return Array.isArray(given) && Array.isArray(shown) && given.length === shown.length;
-    const [a, b] = [given, shown ?? null].map((value) => (typeof value === 'string' ? value : stringifyJson(value)));
+    const [a, b] = [given, shown ?? null].map((value) =>
+      typeof value === 'string' ? value : stringifyJson(value),
+    );
     return a === b;
   }
 
@@ -176,11 +207,15 @@ class Round {
     const stored = memberOf(row.current, ...path);
     const current = Array.isArray(stored) ? stored : undefined;
     const given = memberOf(row.given, ...path) ?? current ?? [];
-    if (!Array.isArray(given) || !given.every(isVariables)) return this.report(row, path, label, 'must be a list of rows');
+    if (!Array.isArray(given) || !given.every(isVariables))
+      return this.report(row, path, label, 'must be a list of rows');
     const isFixed = settings.allowAddRemove !== true;
-    const length = current?.length ?? (typeof settings.defaultRepetitions === 'number' ? settings.defaultRepetitions : 1);
+    const length =
+      current?.length ?? (typeof settings.defaultRepetitions === 'number' ? settings.defaultRepetitions : 1);
     if (isFixed && given.length !== length) return this.report(row, path, label, `must have ${length} rows`);
-    const originalOf = isFixed ? (_: Value, index: number) => current?.[index] : this.matcher(children, current ?? []);
+    const originalOf = isFixed
+      ? (_: Value, index: number) => current?.[index]
+      : this.matcher(children, current ?? []);
     const rows = given.map((item, index): Variables => {
       this.count();
       const original = originalOf(item, index);
@@ -202,12 +237,16 @@ class Round {
   }
 
   /** Where rows come and go, a row is one that was there if its read-only fields, or all its values, say so. */
-  private matcher(fields: readonly Component[], current: readonly Value[]): (row: Value) => Value | undefined {
+  private matcher(
+    fields: readonly Component[],
+    current: readonly Value[],
+  ): (row: Value) => Value | undefined {
     const paths = fixedPaths(fields);
     const markOf = (row: Value): string =>
       stringifyJson(paths.length > 0 ? paths.map((path) => memberOf(row, ...path) ?? '') : row);
     const unused = new Map<string, Value[]>();
-    for (const row of current.toReversed()) if (!unused.get(markOf(row))?.push(row)) unused.set(markOf(row), [row]);
+    for (const row of current.toReversed())
+      if (!unused.get(markOf(row))?.push(row)) unused.set(markOf(row), [row]);
     return (row) => unused.get(markOf(row))?.pop();
   }
 
@@ -219,8 +258,10 @@ class Round {
       if (kind === 'value') continue;
       if (kind === 'group' && isVariables(value)) this.findStrays(row, value, path);
       else if (kind === 'group') this.report(row, path, null, 'must be an object');
-      else if (!row.parent && prefix.length === 0 && this.submission.allowsOther(name)) setProperty(row.result, name, value);
-      else if (current === undefined || !isSame(value, current)) this.report(row, path, null, 'is not a field of the form');
+      else if (!row.parent && prefix.length === 0 && this.submission.allowsOther(name))
+        setProperty(row.result, name, value);
+      else if (current === undefined || !isSame(value, current))
+        this.report(row, path, null, 'is not a field of the form');
     }
   }
 }
@@ -233,12 +274,16 @@ export function judge(schema: FormSchema, submission: Submission): Judgement {
         // Only what the last round let through is believed, so a forged value cannot switch a rule off.
         const { root, problems } = new Round(schema, submission, { ...current, ...values });
         if (isSame(root.result, values)) return { variables: root.result, problems };
-        if (count === ROUNDS_MAX) throw new FeelError('its conditions and computed fields never come to rest');
+        if (count === ROUNDS_MAX)
+          throw new FeelError('its conditions and computed fields never come to rest');
         values = root.result;
       }
     });
   } catch (error) {
     if (!(error instanceof FeelError)) throw error;
-    throw new TidemillError('INVALID_ARGUMENT', `The form cannot be checked with these values: ${error.message}`);
+    throw new TidemillError(
+      'INVALID_ARGUMENT',
+      `The form cannot be checked with these values: ${error.message}`,
+    );
   }
 }

@@ -24,6 +24,7 @@ function detailsOf(
     case 'KeyBlockTaken':
     case 'WorkerNamed':
     case 'StarterNamed':
+    case 'UserTaskRequested':
     case 'PayloadHeld':
     case 'ElementHeld':
     case 'ScopeCleared':
@@ -108,9 +109,12 @@ function detailsOf(
     case 'UserTaskCreated':
       return { ...event.properties };
     case 'UserTaskChanging':
-      return { change: event.kind, action: event.action, ...event.changes };
-    case 'UserTaskRequested':
-      return { username: event.username };
+      return {
+        change: event.kind,
+        action: event.action,
+        ...event.changes,
+        ...(step.asker && { username: step.asker }),
+      };
     case 'UserTaskRouted':
       return { pools: event.pools as Variables[], excluded: event.excluded };
     case 'UserTaskAlerted':

@@ -1,5 +1,13 @@
 import type { Catalog } from '../catalog/index.js';
-import { apply, definitionKeysOf, type Event, Instance, type Subject, Token } from '../engine/index.js';
+import {
+  apply,
+  definitionKeysOf,
+  type Event,
+  Instance,
+  type Subject,
+  Token,
+  type UserTask,
+} from '../engine/index.js';
 import type { Definition, Element, Flow } from '../model/index.js';
 import { type OfDefinition, type OfInstance, parseKey } from '../protocol/index.js';
 
@@ -13,6 +21,8 @@ export interface Step {
   readonly time: number;
   /** The worker that a lease at this step went to. */
   readonly worker: string;
+  /** Who asked for the change to a user task that this step begins. */
+  readonly asker?: string | undefined;
   /** The id that the first thing made by this step took. */
   readonly firstId: number;
 }
@@ -67,6 +77,8 @@ export class Replay {
         definition,
         time: instance.time,
         worker: instance.worker,
+        asker:
+          event.type === 'UserTaskChanging' ? (subject as UserTask).transition?.cause?.username : undefined,
         firstId,
       });
       if (subject instanceof Token) this.follow(subject);

@@ -36,14 +36,11 @@ function notesOf({ steps, instance }: Replay, task: UserTask): Pick<TaskPage, 'c
 /** The changes that were made, without those that a listener denied, and what the task was completed with. */
 function storyOf({ steps }: Replay, task: UserTask): { activity: TaskActivity[]; submitted: Variables } {
   const activity: TaskActivity[] = [];
-  let asker: string | null = null;
   let pending: Omit<TaskActivity, 'date'> | undefined;
   let submitted: Variables = {};
-  for (const { event, subject, time } of steps) {
+  for (const { event, subject, time, asker = null } of steps) {
     if (subject !== task) continue;
-    if (event.type === 'UserTaskRequested') {
-      asker = event.username;
-    } else if (event.type === 'UserTaskChanging') {
+    if (event.type === 'UserTaskChanging') {
       const { kind, changes, variables = {} } = event;
       const action =
         event.action || (kind === 'creating' ? 'create' : kind === 'canceling' ? 'cancel' : 'assign');
@@ -52,7 +49,7 @@ function storyOf({ steps }: Replay, task: UserTask): { activity: TaskActivity[];
         action,
         ...(kind === 'assigning' && { assignee: changes.assignee ?? null }),
       };
-      [asker, submitted] = [null, variables];
+      submitted = variables;
     } else if (event.type === 'UserTaskCorrected') {
       const { assignee } = event.changes;
       if (pending && pending.action !== 'create' && assignee !== undefined) pending.assignee = assignee;

@@ -16,7 +16,7 @@ export const paperReview = defineProcess('paper-review', { name: 'Paper review' 
     dueDate: '=now() + duration("P14D")',
     reminders: [{ beforeDue: 'P3D' }],
     escalations: [{ afterDue: 'P2D', groups: ['reviewers'] }],
-    // Each review has its own answers, and sees no other reviewer's in its form.
+    // Gives each review its own variable, or the second would be filled in from the first.
     inputs: { review: null },
     multiInstance: {
       collection: '=reviewers',

@@ -6,8 +6,7 @@ const FORMS = ['submission', 'reviewers', 'review', 'decision', 'outcome'];
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export async function setUp(mill) {
-  await mill.saveRole({
-    name: 'paper-author',
+  await mill.saveRole('paper-author', {
     description: 'Submits papers and reads the decisions',
     grants: ['instances.start', 'tasks.work'].map((permission) => ({
       permission,

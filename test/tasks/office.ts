@@ -66,7 +66,7 @@ export async function openOffice({ where = undefined, settings = {}, mail = unde
   };
 
   if (isNew) {
-    await mill.saveRole({ name: 'starter', grants: ['instances.start'] });
+    await mill.saveRole('starter', { grants: ['instances.start'] });
     await mill.importOrganisation({ name: 'firm.json', content: JSON.stringify(ORGANISATION) });
   }
   const principalOf = async (username) => {

@@ -76,7 +76,7 @@ test("tasks.work reaches only one's own tasks, through Camunda's calls too", asy
     expect([await found(ann, filter), await found(out, filter)]).toEqual([[key], [other]]);
   expect(Object.keys(await ann.getUserTask(key)).sort()).toEqual(Object.keys(await mill.getUserTask(key)).sort());
 
-  await mill.saveRole({ name: 'p2-manager', grants: [{ permission: 'tasks.manage', processIds: ['p2'] }] });
+  await mill.saveRole('p2-manager', { grants: [{ permission: 'tasks.manage', processIds: ['p2'] }] });
   await mill.saveUser({ username: 'sam', roles: ['p2-manager'], groups: ['clerks'] });
   const sam = await signIn('sam');
   expect(await found(sam)).toEqual([other]);

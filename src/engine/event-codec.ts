@@ -143,13 +143,20 @@ export class EventCodec<E extends { type: string }> {
 
   /** Appends the events in `source` to `events`. */
   read(source: Uint8Array, events: E[] = []): E[] {
+    this.readPart(source, 0, source.length, events);
+    return events;
+  }
+
+  /** Appends the events that begin from `start` and before `end`, and gives the place of the next. */
+  readPart(source: Uint8Array, start: number, end: number, events: E[]): number {
     const reader = new ByteReader(source);
-    while (reader.at < source.length) {
+    reader.at = start;
+    while (reader.at < Math.min(end, source.length)) {
       const code = source[reader.at++];
       const layout = this.byCode.get(code);
       if (!layout) throw new Error(`Stored events are damaged: code ${String(code)} is unknown`);
       events.push(layout.readFields(reader) as E);
     }
-    return events;
+    return reader.at;
   }
 }

@@ -1,18 +1,23 @@
 import { createHash } from 'node:crypto';
 import type { Catalog } from '../catalog/index.js';
 import type { Guard, Secrets } from '../outbound/index.js';
-import { isName, type Logger } from '../protocol/index.js';
+import { isName, type Logger, type UnservedJobType } from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
-import type { Search } from '../search/index.js';
-import type { Store } from '../store/index.js';
+import type { DeliveryTable, Store } from '../store/index.js';
+import { AlertRules, isTest } from './alerts/rules.js';
+import { listUnservedJobTypes } from './alerts/unserved.js';
+import { AlertWatch } from './alerts/watch.js';
+import type { Attempt } from './attempt.js';
+import { Deliveries } from './deliveries.js';
+import { Feed } from './feed/feed.js';
 import { isMailAddress, Mailer, type MailSettings } from './mailer.js';
 import { Outbox, OUTBOX_LIMITS } from './outbox.js';
+import { Webhooks } from './webhooks.js';
 
 export interface NotifierParts {
   readonly store: Store;
   readonly catalog: Catalog;
   readonly ownership: Ownership;
-  readonly search: Search;
   readonly guard: Guard;
   readonly secrets: Secrets;
   readonly logger: Logger;
@@ -31,11 +36,25 @@ export interface Mail {
 /** All that the server tells others: its own mail, alerts and the feed. */
 export class Notifier {
   readonly outbox: Outbox;
+  readonly deliveries: Deliveries;
+  readonly rules: AlertRules;
+  readonly watch: AlertWatch;
+  readonly feed: Feed;
   private readonly mailer: Mailer;
 
-  constructor(parts: NotifierParts) {
+  constructor(private readonly parts: NotifierParts) {
     this.mailer = new Mailer(parts.mail);
-    this.outbox = new Outbox({ ...parts, send: (row, signal) => this.mailer.send(row, signal) });
+    const { mailer } = this;
+    const webhooks = new Webhooks(parts);
+    const send = async (row: DeliveryTable, signal: AbortSignal): Promise<Attempt> => {
+      const attempt = await (row.channel === 'email' ? mailer : webhooks).send(row, signal);
+      return isTest(row) && attempt.verdict === 'later' ? { ...attempt, verdict: 'never' } : attempt;
+    };
+    const outbox = (this.outbox = new Outbox({ ...parts, send }));
+    const deliveries = (this.deliveries = new Deliveries(parts.store, outbox));
+    const watch = (this.watch = new AlertWatch({ ...parts, outbox }));
+    this.rules = new AlertRules({ ...parts, outbox, deliveries, watch, mailer, webhooks });
+    this.feed = new Feed(parts);
   }
 
   /**
@@ -62,11 +81,18 @@ export class Notifier {
     }
   }
 
+  unservedJobTypes(tenant: string, graceMs: number): Promise<UnservedJobType[]> {
+    return listUnservedJobTypes(this.parts, tenant, graceMs);
+  }
+
   async refresh(): Promise<void> {
     await this.outbox.refresh();
+    await this.watch.refresh();
   }
 
   async close(): Promise<void> {
+    this.feed.close();
+    await this.watch.close();
     await this.outbox.close();
   }
 }

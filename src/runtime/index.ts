@@ -10,6 +10,7 @@ export type { Activation } from './long-poll.js';
 export type { LockQueue } from './messaging.js';
 export type { RequestId } from './notes.js';
 export { Ownership, type OwnershipOptions } from './ownership.js';
+export { firstBlockAt } from './partition.js';
 export { replied, type Reply } from './reply.js';
 export { ELEMENT_INSTANCE, type Gauges, INCIDENT, PROCESS_INSTANCE, type Runtime } from './runtime.js';
 export type { StartRequest } from './starter.js';

@@ -13,6 +13,12 @@ const SEQUENCE_EPOCH = Date.UTC(2015, 0);
 const SEQUENCE_TIME_MIN = Date.UTC(2023, 0);
 const SEQUENCES_PER_MS = 16;
 
+const sequenceAt = (time: number): number =>
+  (Math.max(time, SEQUENCE_TIME_MIN) - SEQUENCE_EPOCH) * SEQUENCES_PER_MS;
+
+/** No block that is taken at this time or later is lower. */
+export const firstBlockAt = (time: number): number => sequenceAt(time) * PARTITION_COUNT_MAX;
+
 export function startKeyText({ tenant, processId, key }: StartKey): string {
   return `${tenant}\0${processId}\0${key}`;
 }
@@ -56,8 +62,7 @@ export class Partition {
 
   takeBlock(): number {
     // The real clock, not the engine's, which may be pinned or set back.
-    const byClock = (Math.max(Date.now(), SEQUENCE_TIME_MIN) - SEQUENCE_EPOCH) * SEQUENCES_PER_MS;
-    this.sequence = Math.max(this.sequence + 1, byClock);
+    this.sequence = Math.max(this.sequence + 1, sequenceAt(Date.now()));
     return this.sequence * PARTITION_COUNT_MAX + this.claim.partition;
   }
 

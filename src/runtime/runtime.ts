@@ -309,6 +309,10 @@ export class Runtime {
     for (const poll of this.polls) poll.end();
   }
 
+  get isDraining(): boolean {
+    return this.core.draining;
+  }
+
   gauges(): Gauges {
     const queues = [...this.core.dispatcher.queues()];
     return {

@@ -12,9 +12,9 @@ import type { HistoryEntry, Variables } from '../protocol/index.js';
 import { isoDate, type Replay, type Step, tokenOf } from './replay.js';
 
 /** Undefined for an event that says nothing about the process. */
-function detailsOf(
-  { instance, catalog }: Replay,
-  step: Step,
+export function detailsOf(
+  { instance, catalog }: Pick<Replay, 'instance' | 'catalog'>,
+  step: Omit<Step, 'firstId'>,
   attempts: Map<number, number>,
 ): Variables | undefined {
   const { event, subject, time, worker, element, definition } = step;

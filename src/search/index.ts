@@ -1,6 +1,6 @@
 export { column, dateColumn, listColumn } from './fields.js';
 export type { SearchInput } from './query-schema.js';
-export { historyOf } from './history.js';
+export { detailsOf, historyOf } from './history.js';
 export { flowOf, Replay, tokenOf } from './replay.js';
 export { AUDIT } from './resources/audit.js';
 export { DECISION_INSTANCES, describeEvaluation } from './resources/decisions.js';

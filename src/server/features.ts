@@ -82,7 +82,7 @@ export async function openFeatures(store: Store, wiring: Wiring): Promise<Featur
   const access = new Access({ ...core, directory, oidc, publicUrl });
   const guard = new Guard({ allow: wiring.outboundAllow, resolver: wiring.outboundResolver });
   const secrets = new Secrets({ ...core, key: wiring.secretKey, keyFile: wiring.secretKeyFile });
-  const notifier = new Notifier({ ...core, search, guard, secrets, mail, publicUrl });
+  const notifier = new Notifier({ ...core, guard, secrets, mail, publicUrl });
   const tasks = new Tasks({ ...core, search, directory, access, notifier, publicUrl });
   const billing = new Billing({ ...core, access, notifier });
   const connectors = new Connectors({ ...core, directory, guard, secrets, isEnabled });

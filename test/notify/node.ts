@@ -1,4 +1,6 @@
 // A node with a mail server, a webhook receiver or a clock of the test's choosing.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT } from '../../src/protocol/index.js';
@@ -33,4 +35,20 @@ export async function openNotifyingNode({ where = undefined, ...wiring }: Record
   };
   onTestFinished(close);
   return { ...services, where, store, logger, mill: client(), client, close, crash };
+}
+
+/** Takes webhook calls. `statuses` are its next answers, and then it answers 204. */
+export async function startReceiver() {
+  const calls = [];
+  const statuses: number[] = [];
+  const server = createServer(async (request, response) => {
+    const body = Buffer.concat(await request.toArray()).toString();
+    calls.push({ path: request.url, headers: request.headers, body, ...JSON.parse(body) });
+    const status = statuses.shift() ?? 204;
+    response.writeHead(status, status === 429 ? { 'retry-after': '600' } : {}).end();
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const host = `127.0.0.1:${server.address().port}`;
+  return { host, url: `http://${host}`, calls, statuses };
 }

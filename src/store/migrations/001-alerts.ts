@@ -39,4 +39,8 @@ export async function createAlertTables(schema: SchemaEditor): Promise<void> {
     },
     { key: ['tenant', 'name'] },
   );
+  // Lets a look hop from cause to cause, however many incidents each has.
+  await schema.createIndex('incident', 'alert', ['tenant', 'process_id', 'cause', 'key'], {
+    where: 'resolution_time is null',
+  });
 }

@@ -14,8 +14,13 @@ export const description = 'The events a second that one consumer reads from the
 export const options = { store: { type: 'string', help: 'sqlite or postgres. Default both.' } };
 
 const MODELS = [
-  ['a', 'b', 'c'].reduce((path, id) => path.serviceTask(id, { type: 'step' }), defineProcess('short').start()).end(),
-  defineProcess('wide').start().task('each', { multiInstance: { collection: '=items' } }).end(),
+  ['a', 'b', 'c']
+    .reduce((path, id) => path.serviceTask(id, { type: 'step' }), defineProcess('short').start())
+    .end(),
+  defineProcess('wide')
+    .start()
+    .task('each', { multiInstance: { collection: '=items' } })
+    .end(),
 ].map((model) => model.build());
 
 const CASES = [
@@ -30,7 +35,8 @@ const CASES = [
   {
     name: `One instance of ${formatNumber(ITEM_COUNT)} iterations`,
     startCount: 1,
-    fill: (mill) => mill.run('wide', { items: Array.from({ length: ITEM_COUNT }, (_, n) => n) }, { timeoutMs: 120_000 }),
+    fill: (mill) =>
+      mill.run('wide', { items: Array.from({ length: ITEM_COUNT }, (_, n) => n) }, { timeoutMs: 120_000 }),
   },
 ];
 

@@ -182,7 +182,8 @@ export class Host {
           verdict = { kind: 'fail', message, retries: 0, backoffMs: 0, variables: {} };
         } else {
           // The job was cancelled, or the result had been committed before the store failed.
-          return logger.debug({ jobKey: job.key, reason: messageOf(error) }, 'A result was not applied');
+          logger.debug({ jobKey: job.key, reason: messageOf(error) }, 'A result was not applied');
+          return;
         }
       }
     }

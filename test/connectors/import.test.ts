@@ -138,6 +138,12 @@ test.each(['login.json', 'freight.wsdl'])('%s reads the same in any encoding', a
   for (const bytes of encodings) expect(await preview(bytes)).toEqual(expected);
 });
 
+test('a code fence or a comment around a document is passed over', async () => {
+  const source = text('login.json');
+  for (const wrapped of [`\`\`\`json\n${source}\`\`\`\n`, `// From the portal\r\n${source}`])
+    expect((await preview(wrapped)).added).toEqual(['logIn']);
+});
+
 test.each([
   ['', /it is empty/],
   ['{"a": 1}', /not OpenAPI 3, Swagger 2 or WSDL/],

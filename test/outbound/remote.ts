@@ -11,10 +11,7 @@ export function json(response, body, status = 200, headers = {}) {
 }
 
 /** By default it answers with what it was sent. */
-export async function remote(
-  answer = (request, response, _count) => json(response, request),
-  name = 'service.test',
-) {
+export async function remote(answer = (request, response) => json(response, request), name = 'service.test') {
   const requests = [];
   const server = createServer((incoming, response) => {
     buffer(incoming).then(

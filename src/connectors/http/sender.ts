@@ -93,7 +93,9 @@ export class Sender {
     const id = createHash('sha256')
       .update(JSON.stringify([call.tenant, oauth]))
       .digest('base64');
-    const forget = (token: Token): void => void (this.tokens.get(id) === token && this.tokens.delete(id));
+    const forget = (token: Token): void => {
+      if (this.tokens.get(id) === token) this.tokens.delete(id);
+    };
     for (let isFirst = true; ; isFirst = false) {
       const kept = this.tokens.get(id);
       const token =

@@ -22,13 +22,21 @@ import { parseYaml } from './yaml.js';
 const WARNINGS_MAX = 100;
 const WARNING_LENGTH_MAX = 500;
 
+/** Without the code fence that it was copied with, or comments above JSON. Lines keep their numbers. */
+function unwrapped(text: string): string {
+  const fenced = /^\s*```\w*/.exec(text);
+  const inner = fenced ? text.slice(fenced[0].length).trimEnd().replace(/```$/, '') : text;
+  return inner.replace(/^(\/\/.*\r?\n)+/, (comments) => comments.replace(/.+/g, ''));
+}
+
 async function describe(document: string | Uint8Array, warn: Warn): Promise<Description> {
   const { documentBytesMax } = AGENT_LIMITS;
   if (Buffer.byteLength(document) > documentBytesMax)
     throw new TidemillError('PAYLOAD_TOO_LARGE', `The document is larger than ${documentBytesMax} bytes`);
   const decoded =
     typeof document === 'string' ? document.replace(/^\uFEFF/, '') : decodeText(Buffer.from(document));
-  const text = decoded.trim();
+  const source = unwrapped(decoded);
+  const text = source.trim();
   if (text === '') throw unreadable('it is empty');
   if (text.startsWith('<')) return readWsdl(text, warn);
   let parsed: unknown;
@@ -36,7 +44,7 @@ async function describe(document: string | Uint8Array, warn: Warn): Promise<Desc
     parsed = JSON.parse(text);
   } catch (error) {
     // YAML also takes JSON with a trailing comma, but where both fail, JSON's reason says more.
-    parsed = await parseYaml(decoded).catch((other: unknown) => {
+    parsed = await parseYaml(source).catch((other: unknown) => {
       throw text.startsWith('{') ? unreadable(`it is not valid JSON: ${messageOf(error)}`) : other;
     });
   }
@@ -91,8 +99,9 @@ export async function draftAgent(
   old: AgentDefinition | undefined,
 ): Promise<Omit<AgentImport, 'isSaved'>> {
   const warnings = new Set<string>();
-  const warn: Warn = (text) =>
-    void (warnings.size < WARNINGS_MAX && warnings.add(text.slice(0, WARNING_LENGTH_MAX)));
+  const warn: Warn = (text) => {
+    if (warnings.size < WARNINGS_MAX) warnings.add(text.slice(0, WARNING_LENGTH_MAX));
+  };
   const found = await describe(document, warn);
   const operations = await readOperations(found, wanted, warn);
   if (operations.length === 0)

@@ -128,7 +128,7 @@ export class XmlSchemas {
           minExclusive: 'exclusiveMinimum',
           maxExclusive: 'exclusiveMaximum',
         };
-    for (const [facet, keyword] of Object.entries(bounds)) {
+    for (const [facet, keyword] of Object.entries(bounds as Record<string, string>)) {
       const bound = Number(facets(facet)[0]);
       if (Number.isFinite(bound)) result[keyword] = bound;
     }

@@ -25,7 +25,7 @@ const IMPORT = AGENT_SETTINGS.extend({
       (content) => typeof content === 'string' || content instanceof Uint8Array,
       'expected text or bytes',
     )
-    .meta({ type: 'string' }) as z.ZodType<string | Uint8Array>,
+    .meta({ type: 'string' }),
   operations: z.array(NAME).max(AGENT_LIMITS.operationsMax).optional(),
   preview: z.boolean().optional(),
 });

@@ -120,7 +120,7 @@ export class XmlSchemas {
     if (!isText && result.type !== 'integer' && result.type !== 'number') return result;
     if (facets('enumeration').length > 0)
       result.enum = facets('enumeration').map((text) => (isText ? text : Number(text)));
-    const bounds = isText
+    const bounds: Record<string, string> = isText
       ? { minLength: 'minLength', maxLength: 'maxLength' }
       : {
           minInclusive: 'minimum',
@@ -128,7 +128,7 @@ export class XmlSchemas {
           minExclusive: 'exclusiveMinimum',
           maxExclusive: 'exclusiveMaximum',
         };
-    for (const [facet, keyword] of Object.entries(bounds as Record<string, string>)) {
+    for (const [facet, keyword] of Object.entries(bounds)) {
       const bound = Number(facets(facet)[0]);
       if (Number.isFinite(bound)) result[keyword] = bound;
     }

@@ -1,41 +1,48 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 // Most tests wait for a disk or a child process, so more files run at once than a small machine has cores.
 const maxWorkers = 3;
-const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
+// Loading the source again for each file would take longer than most files' tests.
+const common = {
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  isolate: false,
+  globalSetup: ['test/support/folder-setup.ts'],
+};
+const onSqlite = { ...common, env: { TEST_STORE: 'sqlite' } };
+
+/** These replace a module, and so need their own copies of all. */
+const mocking = readdirSync('test', { recursive: true })
+  .map((path) => `test/${path}`)
+  .filter((path) => path.endsWith('.test.ts') && readFileSync(path, 'utf8').includes('vi.mock('));
 
 // A `*.stores.test.ts` file runs once on each database; a `*.postgres.test.ts` file needs PostgreSQL, and a
-// `*.full.test.ts` file another program, such as a broker or a browser.
+// `*.full.test.ts` file takes long or needs another program, such as a broker.
 export default defineConfig({
   test: {
     maxWorkers,
     projects: [
       {
         test: {
-          ...timeouts,
+          ...onSqlite,
           name: 'node',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/**/*.postgres.test.ts', 'test/**/*.package.test.ts', 'test/**/*.full.test.ts'],
-          env: { TEST_STORE: 'sqlite' },
+          exclude: ['test/**/*.{postgres,package,full}.test.ts', ...mocking],
         },
       },
+      { test: { ...onSqlite, name: 'node-isolated', include: mocking, isolate: true } },
       {
         test: {
-          ...timeouts,
+          ...common,
           name: 'postgres',
-          include: ['test/**/*.stores.test.ts', 'test/**/*.postgres.test.ts'],
+          include: ['test/**/*.{stores,postgres}.test.ts'],
+          exclude: mocking,
           env: { TEST_STORE: 'postgres' },
-          globalSetup: ['test/support/postgres-setup.ts'],
+          globalSetup: [...common.globalSetup, 'test/support/postgres-setup.ts'],
         },
       },
-      {
-        test: {
-          ...timeouts,
-          name: 'full',
-          include: ['test/**/*.full.test.ts'],
-          env: { TEST_STORE: 'sqlite' },
-        },
-      },
+      { test: { ...onSqlite, name: 'full', include: ['test/**/*.full.test.ts'] } },
       // After the others, which it would starve of processor time.
       { test: { name: 'package', include: ['test/**/*.package.test.ts'], sequence: { groupOrder: 1 } } },
     ],

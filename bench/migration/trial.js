@@ -79,13 +79,14 @@ async function beforeKill(server, { instances, wait }) {
     const mappingInstructions = [{ sourceElementId: 'wait', targetElementId: 'renamed' }];
     // A search waits for the checkpoint of the starts, which is their work and not the migration's.
     await mill.searchInstances({ page: { limit: 1 } });
+    const storedSeconds = (performance.now() - startBegin) / 1000;
     const begin = Date.now();
     const { batchKey } = await mill.createBatch(
       { filter: { processDefinitionKey: source } },
       { kind: 'migrate', targetProcessDefinitionKey: target, mappingInstructions },
     );
     const kill = await killInTheMiddle(mill, server, batchKey, begin);
-    return { keys, startSeconds, target, begin, batchKey, ...kill };
+    return { keys, startSeconds, storedSeconds, target, begin, batchKey, ...kill };
   } finally {
     await mill.close({ timeoutMs: 0 });
   }
@@ -128,6 +129,7 @@ export async function runTrial(store, plan) {
   return {
     instances,
     doneAtKill: before.doneAtKill,
+    storedPerSecond: instances / before.storedSeconds,
     startsPerSecond: instances / before.startSeconds,
     migrationsPerSecond: instances / (wholeSeconds - downSeconds),
     downSeconds,

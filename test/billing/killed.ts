@@ -38,6 +38,7 @@ export async function statementEqualsCountAfterKills() {
   await mill.updateBillingAccount({ timeZone });
   await mill.publishPrices('list', {
     currency: 'EUR',
+    effectiveFrom: '2020-01-01',
     rates: [
       {
         meter: 'instances',
@@ -49,7 +50,7 @@ export async function statementEqualsCountAfterKills() {
     ],
   });
   await mill.saveBillingPlan('basic', { policy: 'list', included: { instances: 100 } });
-  await mill.assignBillingPlan('basic');
+  await mill.assignBillingPlan('basic', { effectiveFrom: (await mill.getStatement()).startDate });
   await mill.grantCredit({ reference: 'paid', amount: '25' });
   await mill.saveBudget('watched', { amount: '1000000' });
 

@@ -6,7 +6,7 @@ const { versionsMax, policiesMax, plansMax, assignmentsMax, creditsMax, budgetsM
   BILLING_LIMITS;
 
 it('refuses one more than each limit allows', async () => {
-  const { mill, store, subscribe, setTime } = await billedNode();
+  const { mill, services, store, subscribe, setTime } = await billedNode();
   await subscribe([]);
   await mill.grantCredit({ reference: 'paid', amount: '1' });
   await mill.saveBudget('cap', { amount: '1' });
@@ -18,7 +18,10 @@ it('refuses one more than each limit allows', async () => {
       while (rows.length > 0) await db.insertInto(table).values(rows.splice(0, 1000)).execute();
     });
 
-  const calls = await Promise.allSettled(Array.from({ length: callsMax + 1 }, () => mill.getStatement()));
+  // Not through the client, which would try again.
+  const read = () =>
+    services.billing.statement({ username: 'test', tenant: '<default>' }, undefined, 'current');
+  const calls = await Promise.allSettled(Array.from({ length: callsMax + 1 }, read));
   expect(calls.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['RESOURCE_EXHAUSTED']);
 
   const usage = {

@@ -28,7 +28,7 @@ function pricerOf(
 }
 
 /** Adds every quarter of a span, with the uses that `usesAt` gives. */
-function fill(pricer, { start, end }, usesAt = (_time) => []) {
+function fill(pricer, { start, end }, usesAt = () => []) {
   for (let time = start; time < end; time += QUARTER_MS) pricer.add({ time, uses: usesAt(time) });
   return { lines: pricer.describe() };
 }

@@ -172,11 +172,12 @@ export async function prices(flags: AskFlags, name: string | undefined): Promise
   if (name === undefined) {
     const items = await connected(flags, (mill) => mill.getPricePolicies());
     const rows = items.map((each) => [each.name, each.currency, each.versions.length, each.versionInForce]);
-    return print(
+    print(
       flags,
       { items },
       orElse(table(['POLICY', 'CURRENCY', 'VERSIONS', 'IN FORCE'], rows), 'There are no prices'),
     );
+    return;
   }
   const policy = await connected(flags, (mill) => mill.getPricePolicy(name));
   const lines = policy.versions.flatMap(({ version, effectiveFrom, currency, timeZone, rates }) => [

@@ -109,7 +109,7 @@ export function addBillingCommands(program: Command, finish: Finish): void {
         ...(await import('../commands/billing-changes.js')),
       };
       const action: (flags: never, first: string, second: string) => Promise<void> = actions[name];
-      await action(command.opts() as never, ...(command.processedArgs as [string, string]));
+      await action(command.opts<never>(), ...(command.processedArgs as [string, string]));
       finish(0);
     });
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  checkOptionNames,
   type ClientMessage,
   type InputOf,
   type JobSchema,
@@ -28,6 +29,23 @@ import type {
 import { operationCalls } from './operation-calls.js';
 import { Call } from './request.js';
 import { InstanceRequest, Starts } from './starts.js';
+
+const RESULT_OPTIONS: readonly (keyof ResultOptions)[] = ['fetchVariables', 'rejectOnIncident', 'timeoutMs'];
+const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
+  'idempotencyKey',
+  'version',
+  'businessId',
+  'tags',
+  ...RESULT_OPTIONS,
+];
+const WORK_OPTIONS: readonly (keyof WorkOptions)[] = [
+  'concurrency',
+  'timeoutMs',
+  'backoffMs',
+  'fetchVariables',
+  'name',
+  'schema',
+];
 
 const TIMEOUT_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 10_000;
@@ -84,6 +102,7 @@ export class Client {
 
   result<Output>(key: string, options: ResultOptions = {}): Promise<Finished<Output>> {
     return new Promise((resolve, reject) => {
+      checkOptionNames(options, RESULT_OPTIONS, 'result');
       const wait = waitOptionsOf(options);
       this.connection.ask(
         new InstanceRequest(timeoutOf(options), this.starts, undefined, key, wait, resolve, reject),
@@ -93,6 +112,7 @@ export class Client {
 
   work<Input>(type: string, handler: JobHandler<Input>, options: WorkOptions = {}): Worker {
     if (this.closed) throw new TidemillError('UNAVAILABLE', 'The client is closed');
+    checkOptionNames(options, WORK_OPTIONS, 'work');
     const onClosed = (): void => void this.workers.delete(worker.id);
     const worker = new JobWorker(
       this.connection,
@@ -137,6 +157,7 @@ export class Client {
     wait: WaitOptions | undefined,
   ): Promise<Result> {
     return new Promise((resolve, reject) => {
+      checkOptionNames(options, RUN_OPTIONS, wait ? 'run' : 'start');
       const { version, idempotencyKey, businessId, tags } = options;
       const fields: StartFields = {
         processId,

@@ -63,6 +63,28 @@ export type {
   Pause,
   Repair,
 } from '../protocol/index.js';
+export type {
+  Agent,
+  AgentDefinition,
+  AlertRule,
+  BillingPlan,
+  Budget,
+  CheckOptions,
+  FeedEvent,
+  Group,
+  ImportReport,
+  InboxTask,
+  JobSchema,
+  Permission,
+  Position,
+  PricePolicy,
+  Statement,
+  TaskPage,
+  Unit,
+  UsageReport,
+  User,
+  UserInput,
+} from '../protocol/index.js';
 export type { DebugSession } from './calls/debugging.js';
 export { BpmnError } from './bpmn-error.js';
 export { connect, type ConnectOptions } from './connect.js';

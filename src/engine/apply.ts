@@ -60,7 +60,12 @@ function endToken(instance: Instance, token: Token, state: 'completed' | 'termin
     element.isActivity
   ) {
     if (!element.isForCompensation)
-      (parent.compensables ??= []).push({ token: token.id, element: element.index, inner: compensables });
+      (parent.compensables ??= []).push({
+        token: token.id,
+        element: element.index,
+        inner: compensables,
+        locks: token.section?.locks,
+      });
   }
   return token;
 }
@@ -190,7 +195,8 @@ export function apply<E extends Event>(
 export function definitionKeysOf(events: readonly Event[]): number[] {
   const keys: number[] = [];
   for (const event of events) {
-    const isNamed = event.type === 'InstanceStarted' || event.type === 'ProcessCalled' || event.type === 'ProcessMigrated';
+    const isNamed =
+      event.type === 'InstanceStarted' || event.type === 'ProcessCalled' || event.type === 'ProcessMigrated';
     if (isNamed && !keys.includes(event.definition)) keys.push(event.definition);
   }
   return keys;

@@ -142,7 +142,8 @@ function takeStep(run: Run, token: Token, step: Step): Step | undefined {
   const { element } = token;
   switch (step) {
     case 'enter':
-      if (element.locks && !enterSection(run, token, element.locks)) return undefined;
+      if ((element.locks ?? token.section) && !enterSection(run, token, element.locks ?? []))
+        return undefined;
       if (element.inputs) mapInputs(run, token, element.inputs);
       if (element.declarations) declare(run, token, element.declarations);
       return 'begin';

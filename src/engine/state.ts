@@ -23,6 +23,8 @@ export interface Compensable {
   readonly token: number;
   readonly element: number;
   readonly inner?: readonly Compensable[] | undefined;
+  /** Those of the atomic section that it was, which its handlers take too. */
+  readonly locks?: readonly string[] | undefined;
 }
 
 /** The progress of a loop's body, or of an ad-hoc sub-process. */

@@ -7,6 +7,7 @@ import {
   type Item,
   Job,
   processesAround,
+  Subscription,
   type Token,
 } from '../engine/index.js';
 import type { Wait } from '../protocol/index.js';
@@ -74,7 +75,7 @@ function explain(
       : 'A user task waits, and is assigned to nobody',
     message: `It waits for the message '${text}' with the correlation key '${correlationKey ?? ''}'`,
     signal: `It waits for the signal '${text}'`,
-    timer: `It waits for a timer that is due at ${dueDate ?? ''}`,
+    timer: `It waits for a timer set for ${dueDate ?? ''}`,
     condition: `It waits until '${text}' is true`,
     'ad-hoc': 'The ad-hoc sub-process waits for an element to be activated',
     incident: `It has an incident: ${text}`,
@@ -112,6 +113,8 @@ export async function explainWaits(
       why = explainJob(wait, item, workers.get(id) ?? '', runtime.workforceOf(tenant, item.type));
     else if (kind === 'join') why = explainJoin(token, elementId);
     else if (kind === 'lock') why = explainLock(wait, locks.get(name) as LockQueue);
+    else if (item instanceof Subscription && item.held)
+      why = `The ${kind} '${name ?? ''}' has come, and is kept`;
     else why = explain(wait, token.task?.properties.assignee);
     // An instance learns of a pause only when it is about to move.
     const isPaused = [...processesAround(token)].some(({ definition }) => paused.hasProcess?.(definition));

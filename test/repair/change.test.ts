@@ -252,11 +252,12 @@ describe('modification', () => {
       p()
         .exclusiveGateway('x', (x) => x.when('=true', jobs('a')).otherwise(jobs('b')))
         .merge('join', { kind: 'parallel' })
+        .userTask('next')
         .end(),
     );
     await instance.complete('a');
     await instance.expectIncident('p', 'no token is left');
     await engine.mill.modify(instance.key, { activateInstructions: [{ elementId: 'join' }] });
-    await instance.expectCompleted();
+    await instance.expectWaitingAt('next');
   });
 });

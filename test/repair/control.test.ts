@@ -165,7 +165,7 @@ describe('retrying and skipping', () => {
     await instance.fail('inner', { message: 'Order 17 timed out' });
     await instance.complete('other');
     expect((await mill.getInstance(instance.key)).hasIncident).toBe(true);
-    await expect(mill.retry(instance.key, { cause: 'other' })).rejects.toThrow('no such incident');
+    await expect(mill.retry(instance.key, { cause: 'other' })).rejects.toThrow('has no incident');
     await mill.retry(instance.key);
     await instance.complete('inner');
     await instance.expectCompleted();

@@ -1,5 +1,6 @@
 // Locks, pauses, suspensions and the variable index, through the store and across restarts.
 import { describe, expect, test } from 'vitest';
+import { createEngine } from '../../src/index.js';
 import { seeded } from '../support/driver.js';
 import { defineProcess, job, jobsThenEnd } from '../support/kit.js';
 import { countOf, eventually, FORGETFUL, JOURNAL_ONLY, openTestNode } from '../support/node.js';
@@ -245,4 +246,35 @@ test('an instance that a batch has just let go of still takes commands, timers a
   expect((await mill.result(timed.key)).variables.n).toBe(1);
   mill.work('a', ({ variables: { n } }) => ({ seen: n }));
   for (const { key } of [read, worked]) expect((await mill.result(key)).variables.seen).toBe(1);
+});
+
+test.each(['a rollback', 'a compensation event'])(
+  '%s undoes a step of a section under its lock',
+  async (how) => {
+    const model = p()
+      .subProcess('section', account('x'), (sub) =>
+        sub
+          .start()
+          .serviceTask('a', job('a'))
+          .compensateWith((undo) => undo.serviceTask('undo', job('undo')))
+          .end(),
+      )
+      .serviceTask('after', job('after'))
+      .end({ compensate: true });
+    const { mill } = await open({}, model);
+    const complete = async ({ key }) => mill.completeJob((await waitOf(mill, key)).key);
+    const [first, second] = [await mill.start('p'), await mill.start('p')];
+    await complete(first);
+    await (how === 'a rollback' ? mill.rollBack(first.key, 'section') : complete(first));
+    expect(await waitOf(mill, first.key)).toMatchObject({ kind: 'lock', elementId: 'undo' });
+    await complete(second);
+    expect(await waitOf(mill, first.key)).toMatchObject({ kind: 'job', elementId: 'undo' });
+  },
+);
+
+test('a misspelt option is refused', async () => {
+  const { mill } = await open({}, p().end());
+  await expect(mill.start('p', {}, { idempotencykey: 'a' })).rejects.toThrow("no option 'idempotencykey'");
+  expect(() => mill.work('a', () => {}, { timeout: 5 })).toThrow("no option 'timeout'");
+  await expect(createEngine({ databaseURL: 'postgres://x' })).rejects.toThrow("no option 'databaseURL'");
 });

@@ -25,7 +25,7 @@ async function findTarget(mill: Mill, { to, toProcess }: MigrateFlags, ownProces
     .items;
   if (found) return found.processDefinitionKey;
   throw new Error(
-    `The process '${processDefinitionId}' has no ${to === 'latest' ? 'version' : `version ${to}`}`,
+    `The process '${processDefinitionId}' has no released ${to === 'latest' ? 'version' : `version ${to}`}`,
   );
 }
 
@@ -34,12 +34,28 @@ async function findSource(
   mill: Mill,
   { definitions }: BatchPreview,
   target: string,
+  isNamed: boolean,
 ): Promise<string | undefined> {
-  const sources = definitions.filter(({ processDefinitionKey }) => processDefinitionKey !== target);
+  const $in = definitions.map(({ processDefinitionKey }) => processDefinitionKey);
+  const versions = (
+    await mill.searchProcessDefinitions({
+      filter: { processDefinitionKey: { $in } },
+      page: { limit: $in.length },
+    })
+  ).items;
+  // No search lists an instance's own copy of its model. A migration would drop its change, so only naming it does that.
+  const isTaken = (key: string): boolean =>
+    isNamed || versions.some(({ processDefinitionKey }) => processDefinitionKey === key);
+  for (const { processDefinitionKey: key, count } of definitions)
+    if (!isTaken(key))
+      console.error(
+        `Left out: ${counted(count, 'instance')} with a change of their own, on the definition ${key}`,
+      );
+  const sources = definitions.filter(({ processDefinitionKey: key }) => key !== target && isTaken(key));
   if (sources.length <= 1) return sources[0]?.processDefinitionKey;
   const described = sources.map(async ({ processDefinitionKey, count }) => {
     const { processDefinitionId, version } = await mill.getProcessDefinition(processDefinitionKey);
-    return `${counted(count, 'instance')} on ${processDefinitionId} version ${version}`;
+    return `${counted(count, 'instance')} on ${processDefinitionId} version ${version} (${processDefinitionKey})`;
   });
   throw new UsageError(
     `Migrate one version at a time, with --process and --process-version. There are ${(await Promise.all(described)).join(', ')}`,
@@ -117,7 +133,7 @@ export function migrate(keys: string[], flags: MigrateFlags): Promise<ExitStatus
     if (!first)
       return nothing(`Found no active instance${preview.isExact ? '' : ' in the time that a preview has'}`);
     const target = await findTarget(mill, flags, first.processDefinitionId);
-    const source = await findSource(mill, preview, target);
+    const source = await findSource(mill, preview, target, !filter || 'processDefinitionKey' in filter);
     if (source === undefined) return nothing('Found no instance that is not on that version already');
 
     const plan = corrected(await mill.proposeMigration(source, target), flags.map ?? []);

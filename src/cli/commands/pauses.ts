@@ -27,7 +27,11 @@ export async function pause(flags: PauseFlags): Promise<ExitStatus> {
 
 export async function unpause(flags: PauseFlags): Promise<ExitStatus> {
   const { kind, name } = targetOf(flags);
-  await connected(flags, (mill) => mill.unpause(kind, name));
+  await connected(flags, async (mill) => {
+    const isPaused = (await mill.getPauses()).some((each) => each.kind === kind && each.name === name);
+    if (!isPaused) throw new Error(`The ${NOUNS[kind]} ${name} is not paused`);
+    await mill.unpause(kind, name);
+  });
   print(flags, { kind, name }, [`Resumed the ${NOUNS[kind]} ${name}`]);
   return 0;
 }

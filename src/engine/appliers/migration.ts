@@ -20,8 +20,10 @@ export function migrate(
   const imageOf = ({ index }: Element): Element =>
     definition.process.elements[elements.get(index) as number] as Element;
   const carry = (list: readonly Compensable[] | undefined): Compensable[] | undefined =>
-    list?.flatMap(({ token, element, inner }) =>
-      elements.has(element) ? { token, element: elements.get(element) as number, inner: carry(inner) } : [],
+    list?.flatMap(({ token, element, inner, locks }) =>
+      elements.has(element)
+        ? { token, element: elements.get(element) as number, inner: carry(inner), locks }
+        : [],
     );
 
   if (process === instance.root && definition.process.id !== process.definition.process.id)

@@ -4,15 +4,17 @@ import type { Run } from '../run.js';
 import type { Compensable, Rollback, Token } from '../state.js';
 import { activate } from '../tokens.js';
 import { tokensOf } from '../tree.js';
+import { inheritLocks } from './sections.js';
 
-function undo(run: Run, within: Token, list: readonly Compensable[]): void {
-  for (const { element, inner = [] } of list.toReversed()) {
+function undo(run: Run, within: Token, list: readonly Compensable[], around?: readonly string[]): void {
+  for (const { element, inner = [], locks = around } of list.toReversed()) {
     const handler = (within.definition.process.elements[element] as Element).compensationHandler;
     const token = handler && activate(run, within, handler);
+    if (token) inheritLocks(run, token, locks);
     // An event sub-process decides for itself what becomes of the activities inside its sub-process.
     if (token && handler.type === 'EVENT_SUB_PROCESS')
       run.emit({ type: 'CompensablesSet', token: token.id, list: [...inner] });
-    else undo(run, within, inner);
+    else undo(run, within, inner, locks);
   }
 }
 
@@ -47,7 +49,10 @@ export function continueRollback(
     return;
   }
   const activity = process.definition.process.elements[next.element] as Element;
-  const { id } = activate(run, process, activity.compensationHandler as Element);
+  const token = activate(run, process, activity.compensationHandler as Element);
+  const { id } = token;
   run.emit({ type: 'UndoBegan', token: id });
+  // A section of this process may be waiting for the rollback, and would never let go.
+  if (!tokensOf(process).some(({ section }) => section)) inheritLocks(run, token, next.locks);
   if (next.inner) run.emit({ type: 'CompensablesSet', token: id, list: [...next.inner] });
 }

@@ -38,13 +38,25 @@ export function awaitedLockOf({ section }: Token): string | undefined {
   return section?.locks[section.heldCount];
 }
 
+/** The token itself, or the nearest around it, that is a section. */
+export function sectionAround(token: Token | undefined): Token | undefined {
+  while (token && !token.section) token = token.parent;
+  return token;
+}
+
+/** Makes a new compensation handler take the locks under which its activity ran, unless it names its own. */
+export function inheritLocks(run: Run, handler: Token, locks: readonly string[] | undefined): void {
+  if (!locks || handler.element.locks || sectionAround(handler)) return;
+  run.emit({ type: 'LocksRequested', token: handler.id, locks: [...locks] });
+  askForNext(run, handler);
+}
+
 /** Says whether the token holds its locks, itself or through a section around it. */
 export function enterSection(run: Run, token: Token, settings: readonly LockSetting[]): boolean {
   if (token.section) return awaitedLockOf(token) === undefined;
   const context = new TokenContext(run, token);
   const locks = [...new Set(settings.flatMap((setting) => locksOf(context, setting)))].sort();
-  let around = token.parent;
-  while (around && !around.section) around = around.parent;
+  const around = sectionAround(token.parent);
   const other = locks.find((lock) => !around?.section?.locks.includes(lock));
   if (other === undefined) return true;
   if (around) {

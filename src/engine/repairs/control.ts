@@ -122,7 +122,9 @@ export function planRetry(run: Run, process: Token, isChosen: (incident: Inciden
     incident && isChosen(incident) ? incident : [],
   );
   if (incidents.length === 0)
-    throw cannot(`Process instance ${run.instance.keyOf(process.id)} has no such incident`);
+    throw cannot(
+      `Process instance ${run.instance.keyOf(process.id)} has no incident that this would resolve`,
+    );
   return () => {
     run.allowItems(incidents.length);
     for (const incident of incidents) retry(run, incident);

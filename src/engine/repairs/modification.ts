@@ -214,6 +214,10 @@ export function planModification(
           run.emit({ type: 'JoinPassed', scope: token.id, element: join.index });
     }
     const lost = placed.find(({ state }) => state !== 'active');
+    // A scope that had no token left to come has one now.
+    for (const token of placed)
+      for (let scope = token.outer; scope; scope = scope.outer)
+        if (scope.incident?.retry === 'settle') run.schedule(scope, 'settle');
     if (lost) throw invalid(`'${lost.element.id}' would be activated in a scope that is terminated`);
     for (const { token, join } of removals)
       if (join ?? token.parent) tidy(run, join ? token : (token.parent as Token));

@@ -107,7 +107,7 @@ function chooseTarget(
   const { token, activatedAt } = found;
   if (activatedAt < migratedAt)
     throw cannot(
-      `'${token.element.id}' began before the instance was migrated: use a modification to go there`,
+      `'${token.element.id}' began before the instance was migrated or changed: use a modification to go there`,
     );
   for (let inner = token; inner !== token.process; inner = inner.parent as Token) {
     const { loop, section, state, element } = inner.parent as Token;

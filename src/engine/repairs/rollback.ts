@@ -2,6 +2,7 @@
 // wait while what has completed since is compensated. A wait that has lasted since then is left alone.
 import { encode, type ElementChoice, type Value, type Variables } from '../../protocol/index.js';
 import { openTriggers } from '../elements/catch-events.js';
+import { sectionAround } from '../elements/sections.js';
 import type { Event } from '../events.js';
 import { clearIncident } from '../fault.js';
 import type { Run } from '../run.js';
@@ -84,6 +85,7 @@ class Rollback {
         token: token.id,
         element: token.element.index,
         inner: decides ? token.compensables : undefined,
+        locks: sectionAround(token)?.section?.locks,
         values,
       });
     }

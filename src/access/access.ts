@@ -1,14 +1,31 @@
-import type { Store } from '../store/index.js';
 import type { Directory } from '../org/index.js';
+import {
+  type CallerProfile,
+  DEFAULT_TENANT,
+  type Logger,
+  type Permission,
+  type Principal,
+} from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
-import type { Logger } from '../protocol/index.js';
-import type { Permission, Principal } from '../protocol/index.js';
-
-export interface OidcSettings {
-  readonly issuer: string;
-  readonly clientId: string;
-  readonly clientSecret?: string | undefined;
-}
+import type { Store } from '../store/index.js';
+import { ADMIN, ensureAdminPassword } from './account-rows.js';
+import { Accounts } from './accounts.js';
+import { Authority } from './authority.js';
+import { BrowserSessions } from './browser-sessions.js';
+import { ADMIN_ROLE } from './built-in-roles.js';
+import { type Core, isoTime } from './core.js';
+import { Credentials } from './credentials.js';
+import { RECHECK_MS } from './limits.js';
+import { OAuthClients } from './oauth-clients.js';
+import type { OidcSettings } from './oidc-provider.js';
+import { OidcSignIn } from './oidc-sign-in.js';
+import { passOf } from './pass.js';
+import { QuotaKeeper, quotasOf } from './quotas.js';
+import { Registry } from './registry.js';
+import { Roles } from './roles.js';
+import { SignInLog } from './sign-in-log.js';
+import { Tenants } from './tenants.js';
+import { Tokens } from './tokens.js';
 
 export interface AccessParts {
   readonly store: Store;
@@ -19,29 +36,125 @@ export interface AccessParts {
   readonly publicUrl: string | undefined;
 }
 
+/** Who may do what, the ways of signing in, and the tenants. */
 export class Access {
-  constructor(readonly parts: AccessParts) {}
+  readonly authority: Authority;
+  readonly credentials: Credentials;
+  readonly accounts: Accounts;
+  readonly roles: Roles;
+  readonly tokens: Tokens;
+  readonly sessions: BrowserSessions;
+  readonly clients: OAuthClients;
+  readonly oidc: OidcSignIn | undefined;
+  readonly quotas: QuotaKeeper;
+  readonly tenants: Tenants;
+  private readonly core: Core;
+  private readonly stopListening: () => void;
+  private caughtUp: { readonly at: number; readonly done: Promise<void> } | undefined;
 
-  /** Without a process, whether it holds for all of them. */
-  can(_principal: Principal, _permission: Permission, _processId?: string): boolean {
-    return true;
+  constructor(readonly parts: AccessParts) {
+    const { store, directory, ownership, logger, oidc } = parts;
+    const registry = new Registry(store, ownership, () => {
+      this.quotas.apply();
+      this.authority.changed();
+    });
+    const authority = (this.authority = new Authority(registry, directory));
+    const signIns = new SignInLog(store, logger);
+    const credentials = new Credentials({ store, authority, signIns, catchUp: () => this.catchUp() });
+    const core = (this.core = { store, directory, ownership, logger, registry, authority, credentials, signIns });
+    this.credentials = credentials;
+    this.accounts = new Accounts(core, oidc?.issuer);
+    this.roles = new Roles(core);
+    this.tokens = new Tokens(core);
+    this.sessions = new BrowserSessions(core);
+    this.clients = new OAuthClients(core, this.roles);
+    this.oidc = oidc && new OidcSignIn(core, this.sessions, oidc);
+    this.quotas = new QuotaKeeper(core);
+    this.tenants = new Tenants(core, this.quotas);
+    this.stopListening = directory.onChange(() => authority.changed());
   }
 
-  isRole(_tenant: string, _role: string): boolean {
-    return true;
+  /** Without a process, whether it holds for all of them. A principal that was made in code can do anything. */
+  can(principal: Principal, permission: Permission, processId?: string): boolean {
+    return this.authority.rightsOf(principal)?.can(permission, processId) ?? false;
   }
 
-  usersMaxOf(_tenant: string): number | undefined {
-    return undefined;
+  /** What somebody's roles allow, whether or not they are calling. */
+  memberCan(member: Principal, permission: Permission, processId?: string): boolean {
+    const roles = this.authority.rolesOf(member) ?? [];
+    return this.core.registry.rightsOf(member.tenant, roles).can(permission, processId);
   }
 
-  hasTenant(_tenant: string): boolean {
-    return true;
+  isRole(tenant: string, role: string): boolean {
+    return this.core.registry.role(tenant, role) !== undefined;
   }
 
-  async setPassword(_by: Principal, _username: string, _password: string): Promise<void> {}
+  usersMaxOf(tenant: string): number | undefined {
+    return quotasOf(this.core.registry.tenants.get(tenant)).users ?? undefined;
+  }
 
-  async refresh(): Promise<void> {}
+  versionsMaxOf(tenant: string): number | undefined {
+    return quotasOf(this.core.registry.tenants.get(tenant)).versions ?? undefined;
+  }
 
-  async close(): Promise<void> {}
+  hasTenant(tenant: string): boolean {
+    return this.core.registry.tenants.has(tenant);
+  }
+
+  setPassword(by: Principal, username: string, password: string): Promise<void> {
+    return this.accounts.setPassword(by, username, password);
+  }
+
+  profileOf(principal: Principal): CallerProfile {
+    const { tenant, username } = principal;
+    const pass = passOf(principal);
+    const member = this.core.directory.member(tenant, username);
+    const roles = this.authority.rolesOf(principal, pass?.kind === 'client' ? pass.id : undefined);
+    return {
+      username,
+      tenantId: tenant,
+      tenantName: this.core.registry.tenants.get(tenant)?.name ?? tenant,
+      displayName: member?.displayName ?? username,
+      email: member?.email ?? null,
+      credential: pass?.kind ?? 'code',
+      expiryTime: pass && pass.expiryTime < Infinity ? isoTime(pass.expiryTime) : null,
+      roles: [...(roles ?? [])].sort(),
+      groups: [...(member?.groups ?? [])].sort(),
+      grants: this.authority.require(principal).grants,
+    };
+  }
+
+  /** Creates `admin` unless it exists, and then returns its password. */
+  async ensureAdmin(password: string | undefined): Promise<string | undefined> {
+    const { directory, store } = this.core;
+    await this.catchUp();
+    if (!directory.member(DEFAULT_TENANT, ADMIN.username))
+      await directory.ensureMember(ADMIN, DEFAULT_TENANT, { username: ADMIN.username, roles: [ADMIN_ROLE] });
+    return ensureAdminPassword(store, password);
+  }
+
+  async refresh(): Promise<void> {
+    await this.core.registry.refresh();
+    await this.quotas.measure();
+  }
+
+  async close(): Promise<void> {
+    this.stopListening();
+    this.authority.close();
+    this.quotas.close();
+    await this.core.signIns.close();
+  }
+
+  /** A node that stands by is told of no change, but still answers for its metrics. */
+  private async catchUp(): Promise<void> {
+    const { ownership, directory, registry } = this.core;
+    if (ownership.serving) return;
+    const at = performance.now();
+    if (!this.caughtUp || at - this.caughtUp.at >= RECHECK_MS) {
+      const done = directory.refresh().then(() => registry.refresh());
+      this.caughtUp = { at, done };
+      done.catch(() => (this.caughtUp = undefined));
+    }
+    await this.caughtUp.done;
+  }
 }

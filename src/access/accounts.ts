@@ -1,52 +1,95 @@
-import { randomBytes } from 'node:crypto';
-import { DEFAULT_TENANT, isName, TidemillError } from '../protocol/index.js';
-import type { AccountTable, Store } from '../store/index.js';
-import { hashPassword } from './passwords.js';
+// Setting and changing passwords, and linking members to the OpenID provider.
+import { type Account, type Principal, TidemillError } from '../protocol/index.js';
+import { recordAudit } from '../store/index.js';
+import { checkPassword, writePassword } from './account-rows.js';
+import { checkMayManage, type Core, revoking } from './core.js';
+import { type Pass, passOf } from './pass.js';
 
-export const ADMIN = { username: 'admin', tenant: DEFAULT_TENANT } as const;
-
-const PASSWORD_LENGTH_MAX = 1024;
-
-export function checkPassword(password: string): void {
-  if (password.length > 0 && password.length <= PASSWORD_LENGTH_MAX && password.isWellFormed()) return;
-  throw new TidemillError('INVALID_ARGUMENT', `A password must have 1 to ${PASSWORD_LENGTH_MAX} characters`);
+/** A stolen token or session must not be enough to take the account for good. */
+function refuseOwn(by: Principal, username: string, advice: string): void {
+  if (passOf(by) && by.username === username) throw new TidemillError('FORBIDDEN', advice);
 }
 
-export async function findAccount(store: Store, username: string): Promise<AccountTable | undefined> {
-  if (!isName(username)) return undefined;
-  return store.reads.selectFrom('account').selectAll().where('username', '=', username).executeTakeFirst();
-}
+export class Accounts {
+  constructor(
+    private readonly core: Core,
+    private readonly issuer: string | undefined,
+  ) {}
 
-/** Creates `admin` unless it exists, and then returns its password. */
-export async function ensureAdmin(store: Store, given: string | undefined): Promise<string | undefined> {
-  if (await findAccount(store, ADMIN.username)) return undefined;
-  // Hexadecimal, so that no shell, URL or double click splits it.
-  const password = given ?? randomBytes(16).toString('hex');
-  checkPassword(password);
-  const row: AccountTable = {
-    ...ADMIN,
-    password_hash: await hashPassword(password),
-    creation_time: Date.now(),
-  };
-  // Another node may be starting on the same store.
-  const { numInsertedOrUpdatedRows } = await store.transaction((db) =>
-    db
-      .insertInto('account')
-      .values(row)
-      .onConflict((conflict) => conflict.column('username').doNothing())
-      .executeTakeFirstOrThrow(),
-  );
-  return numInsertedOrUpdatedRows ? password : undefined;
-}
+  async list(tenant: string): Promise<Account[]> {
+    const { store, directory } = this.core;
+    const accounts = await store.reads.selectFrom('account').select('username').where('tenant', '=', tenant).execute();
+    const links = await store.reads
+      .selectFrom('account_identity')
+      .selectAll()
+      .where('tenant', '=', tenant)
+      .where('issuer', '=', this.issuer ?? '')
+      .execute();
+    const withPassword = new Set(accounts.map(({ username }) => username));
+    const subjects = new Map(links.map(({ username, subject }) => [username, subject]));
+    const usernames = Array.from(directory.members(tenant), ({ username }) => username).sort();
+    return usernames.map((username) => ({
+      username,
+      hasPassword: withPassword.has(username),
+      subject: subjects.get(username) ?? null,
+    }));
+  }
 
-/** Also creates `admin`, which a store that has only been embedded does not have yet. */
-export async function savePassword(store: Store, username: string, password: string): Promise<void> {
-  checkPassword(password);
-  if (username === ADMIN.username && (await ensureAdmin(store, password)) !== undefined) return;
-  if (!(await findAccount(store, username)))
-    throw new TidemillError('NOT_FOUND', `There is no user '${username}'`);
-  const hash = await hashPassword(password);
-  await store.transaction((db) =>
-    db.updateTable('account').set({ password_hash: hash }).where('username', '=', username).execute(),
-  );
+  async setPassword(by: Principal, username: string, password: string): Promise<void> {
+    checkMayManage(this.core, by, username);
+    refuseOwn(by, username, "Changing one's own password needs the current one");
+    checkPassword(password);
+    await this.replace(by, username, password, 'password.set');
+  }
+
+  async changePassword(by: Principal, current: string, password: string): Promise<void> {
+    const kind = passOf(by)?.kind;
+    if (kind === 'token' || kind === 'client')
+      throw new TidemillError('FORBIDDEN', 'Changing a password needs a password or a session, not a token');
+    checkPassword(password);
+    const attempt = { method: 'password', address: undefined } as const;
+    await this.core.credentials.checkPassword(`${by.tenant}/${by.username}`, current, attempt).catch((error: unknown) => {
+      // A console takes a 401 for the end of its session.
+      const isWrong = error instanceof TidemillError && error.code === 'UNAUTHORIZED';
+      throw isWrong ? new TidemillError('FORBIDDEN', 'The current password is wrong') : error;
+    });
+    await this.replace(by, by.username, password, 'password.change');
+  }
+
+  /** Without a subject, it removes the link. Either ends the sessions that came through the old one. */
+  async link(by: Principal, username: string, subject: string | undefined): Promise<void> {
+    const { issuer } = this;
+    const { tenant } = by;
+    checkMayManage(this.core, by, username);
+    if (issuer === undefined) throw new TidemillError('INVALID_STATE', 'This server has no OpenID provider');
+    if (passOf(by)?.kind === 'token') refuseOwn(by, username, "A token cannot change its owner's link");
+    const matches = (pass: Pass): boolean => pass.kind === 'session' && pass.isOf({ tenant, username });
+    await revoking(this.core, matches, async (db) => {
+      await db.deleteFrom('account_identity').where('tenant', '=', tenant).where('username', '=', username).execute();
+      const sessions = db.deleteFrom('browser_session').where('tenant', '=', tenant);
+      await sessions.where('username', '=', username).where('method', '=', 'oidc').execute();
+      await recordAudit(db, by, subject === undefined ? 'subject.unlink' : 'subject.link', username, { subject });
+      if (subject === undefined) return;
+      const { numInsertedOrUpdatedRows } = await db
+        .insertInto('account_identity')
+        .values({ tenant, username, issuer, subject })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirstOrThrow();
+      if (!numInsertedOrUpdatedRows)
+        throw new TidemillError('ALREADY_EXISTS', 'That subject is linked to another user');
+    });
+  }
+
+  private async replace(by: Principal, username: string, password: string, action: string): Promise<void> {
+    const owner = { tenant: by.tenant, username };
+    const own = passOf(by);
+    const keptId = own?.kind === 'session' ? own.id : undefined;
+    const hash = await this.core.credentials.hash(password);
+    const matches = (pass: Pass): boolean =>
+      pass.isOf(owner) && (pass.kind === 'password' || (pass.kind === 'session' && pass.id !== keptId));
+    await revoking(this.core, matches, async (db) => {
+      await writePassword(db, owner, hash, keptId);
+      await recordAudit(db, by, action, username);
+    });
+  }
 }

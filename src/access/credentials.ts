@@ -1,123 +1,143 @@
-// From an Authorization header to its user, at the cost of one keyed hash once the header is known.
+// From an Authorization header or a session's cookie to its pass, at the cost of one keyed hash once it is known.
 import { createHmac, createSecretKey, randomBytes } from 'node:crypto';
 import { TidemillError } from '../protocol/index.js';
-import type { AccountTable, Store, TokenTable } from '../store/index.js';
-import { findAccount } from './accounts.js';
-import { DECOY_HASH, verifyPassword } from './passwords.js';
-import { findToken, tokenExists } from './tokens.js';
+import type { AccountTable, Store } from '../store/index.js';
+import { findAccount } from './account-rows.js';
+import type { Authority } from './authority.js';
+import { RECHECK_MS } from './limits.js';
+import { type Pass, refusedCredentials } from './pass.js';
+import { DECOY_HASH, hashPassword, verifyPassword } from './passwords.js';
+import { clientPass, passwordPass, sessionPass, tokenPass } from './proofs.js';
+import { hashSecret, SECRET_PREFIXES } from './secrets.js';
+import type { Attempt, SignInLog } from './sign-in-log.js';
 import { WorkQueue } from './work-queue.js';
 
-/** How long a change made elsewhere, such as a new password, can go unnoticed. */
-export const RECHECK_MS = 10_000;
 /** A credential that the store has not confirmed for this long is verified afresh. */
 export const REMEMBER_MS = 15 * 60_000;
 const REMEMBERED_MAX = 10_000;
 /** One hash at a time leaves the engine its core, whatever is thrown at the server. */
 export const PASSWORD_CHECKS = { runningMax: 1, waitingMax: 16 } as const;
 const TOKEN_CHECKS = { runningMax: 2, waitingMax: 256 } as const;
+/** No header can hold a line break, so no header can pose as a cookie. */
+const SESSION_MARK = '\n';
 
-/** A verified credential. */
-export interface Grant {
-  readonly principal: { readonly username: string; readonly tenant: string };
-  /** Undefined for a password. */
-  readonly tokenId: string | undefined;
-  readonly expiryTime: number;
-  /** Asks the store whether the password is unchanged or the token still there. It costs no slow hash. */
-  holds(): Promise<boolean>;
+export interface CredentialParts {
+  readonly store: Store;
+  readonly authority: Authority;
+  readonly signIns: SignInLog;
+  /** Brings members and roles up to date on a node that does not serve. */
+  readonly catchUp: () => Promise<void>;
 }
 
 interface Remembered {
-  readonly grant: Grant;
+  readonly pass: Pass;
   readonly confirmedAt: number;
   checkedAt: number;
-}
-
-const refused = (): TidemillError =>
-  new TidemillError('UNAUTHORIZED', 'The credentials are wrong or have expired');
-
-// These two stand apart so that their closures cannot keep the secret in memory.
-function passwordGrant(store: Store, { username, tenant, password_hash: hash }: AccountTable): Grant {
-  const holds = async (): Promise<boolean> => (await findAccount(store, username))?.password_hash === hash;
-  return { principal: { username, tenant }, tokenId: undefined, expiryTime: Infinity, holds };
-}
-
-function tokenGrant(store: Store, { id, username, tenant, expiry_time: expiryTime }: TokenTable): Grant {
-  const holds = (): Promise<boolean> => tokenExists(store, id);
-  return { principal: { username, tenant }, tokenId: id, expiryTime: expiryTime ?? Infinity, holds };
 }
 
 export class Credentials {
   /** Random for each process, so that the cache holds nothing to guess passwords against. */
   private readonly cacheKey = createSecretKey(randomBytes(32));
   private readonly remembered = new Map<string, Remembered>();
-  private readonly pending = new Map<string, Promise<Grant>>();
+  private readonly pending = new Map<string, Promise<Pass>>();
   private readonly passwordChecks = new WorkQueue(PASSWORD_CHECKS);
   private readonly tokenChecks = new WorkQueue(TOKEN_CHECKS);
   private revocations = 0;
 
-  constructor(
-    private readonly store: Store,
-    private readonly now: () => number = Date.now,
-  ) {}
+  constructor(private readonly parts: CredentialParts) {}
 
   /** Answers at once for a header that was checked lately, which spares a request the promise. */
-  authenticate(header: string | undefined): Grant | Promise<Grant> {
-    if (!header) {
-      return Promise.reject(new TidemillError('UNAUTHORIZED', 'This needs Basic or Bearer credentials'));
-    }
+  authenticate(header: string, address?: string): Pass | Promise<Pass> {
     const digest = createHmac('sha256', this.cacheKey).update(header).digest('base64');
     const known = this.remembered.get(digest);
-    const now = this.now();
-    if (known && Math.abs(now - known.checkedAt) < RECHECK_MS && now < known.grant.expiryTime)
-      return known.grant;
+    if (known && Math.abs(Date.now() - known.checkedAt) < RECHECK_MS)
+      return this.isInForce(known.pass) ? known.pass : Promise.reject(refusedCredentials());
     let pending = this.pending.get(digest);
     if (!pending) {
-      pending = this.check(digest, header).finally(() => this.pending.delete(digest));
+      pending = this.check(digest, header, address).finally(() => this.pending.delete(digest));
       this.pending.set(digest, pending);
     }
     return pending;
   }
 
-  /** Call when a token has been deleted, or may have been. */
-  forgetToken(id: string): void {
-    this.revocations++;
-    for (const [digest, { grant }] of this.remembered)
-      if (grant.tokenId === id) this.remembered.delete(digest);
+  authenticateSession(secret: string): Pass | Promise<Pass> {
+    return this.authenticate(SESSION_MARK + secret);
   }
 
-  private async check(digest: string, header: string): Promise<Grant> {
-    const { revocations } = this;
-    const now = this.now();
+  /** Call when credentials have been deleted or replaced, or may have been. Those that still stand are verified again. */
+  revoke(matches: (pass: Pass) => boolean): void {
+    this.revocations++;
+    for (const [digest, { pass }] of this.remembered) {
+      if (!matches(pass)) continue;
+      pass.isRevoked = true;
+      this.remembered.delete(digest);
+    }
+    this.parts.authority.revokeWatched(matches);
+  }
+
+  /** The account, if the password is right and its owner may sign in. */
+  checkPassword(name: string, password: string, attempt: Attempt): Promise<AccountTable> {
+    const { store, authority, signIns, catchUp } = this.parts;
+    return this.passwordChecks.run(async () => {
+      await catchUp();
+      const account = await findAccount(store.reads, name);
+      // The time taken must not tell whether the user exists.
+      const isRight = await verifyPassword(password, account?.password_hash ?? DECOY_HASH);
+      if (account && isRight && authority.rolesOf(account)) return account;
+      const reason = isRight ? 'written off or disabled' : account ? 'wrong password' : 'unknown name';
+      signIns.failed(account, attempt, reason);
+      throw refusedCredentials();
+    });
+  }
+
+  hash(password: string): Promise<string> {
+    return this.passwordChecks.run(() => hashPassword(password));
+  }
+
+  private isInForce(pass: Pass): boolean {
+    return this.parts.authority.rightsOf(pass.principal) !== undefined;
+  }
+
+  private async check(digest: string, header: string, address: string | undefined): Promise<Pass> {
+    let { revocations } = this;
+    const now = Date.now();
     const known = this.remembered.get(digest);
-    let grant =
-      known && now - known.confirmedAt < REMEMBER_MS && now < known.grant.expiryTime
-        ? known.grant
-        : undefined;
+    const recent = known && now - known.confirmedAt < REMEMBER_MS ? known : undefined;
+    let pass = recent?.pass;
     try {
-      if (grant && !(await grant.holds())) grant = undefined;
+      await this.parts.catchUp();
+      if (pass && !(await pass.holds(true))) pass = undefined;
     } catch (error) {
       // Metrics matter most while the store is down, so a recent confirmation outlasts an outage.
-      if (!known || revocations !== this.revocations) throw error;
-      known.checkedAt = this.now();
-      return known.grant;
+      if (!recent || !this.isInForce(recent.pass)) throw error;
+      recent.checkedAt = Date.now();
+      return recent.pass;
+    }
+    if (!pass || pass.isRevoked) {
+      this.remembered.delete(digest);
+      pass = await this.verify(header, address);
+    }
+    // The answer may have been read just before the credential was deleted.
+    while (revocations !== this.revocations) {
+      ({ revocations } = this);
+      if (!(await pass.holds(false))) throw refusedCredentials();
     }
     this.remembered.delete(digest);
-    grant ??= await this.verify(header);
-    // The answer may have been read just before the token was deleted.
-    if (grant.tokenId !== undefined && revocations !== this.revocations) return this.check(digest, header);
+    if (!this.isInForce(pass)) throw refusedCredentials();
     if (this.remembered.size >= REMEMBERED_MAX)
       this.remembered.delete(this.remembered.keys().next().value as string);
-    this.remembered.set(digest, { grant, confirmedAt: now, checkedAt: now });
-    return grant;
+    this.remembered.set(digest, { pass, confirmedAt: now, checkedAt: now });
+    return pass;
   }
 
-  private verify(header: string): Promise<Grant> {
+  private verify(header: string, address: string | undefined): Promise<Pass> {
+    if (header.startsWith(SESSION_MARK)) return this.verifySecret(sessionPass, header.slice(1));
     const [, scheme = '', value = ''] = /^(\w+) +(\S+)$/.exec(header) ?? [];
     switch (scheme.toLowerCase()) {
       case 'basic':
-        return this.verifyBasic(Buffer.from(value, 'base64').toString());
+        return this.verifyBasic(Buffer.from(value, 'base64').toString(), { method: 'basic', address });
       case 'bearer':
-        return this.tokenChecks.run(() => this.verifyToken(value));
+        return this.verifySecret(value.startsWith(SECRET_PREFIXES.clientToken) ? clientPass : tokenPass, value);
       default:
         throw new TidemillError(
           'UNAUTHORIZED',
@@ -126,22 +146,17 @@ export class Credentials {
     }
   }
 
-  private verifyBasic(pair: string): Promise<Grant> {
+  private async verifyBasic(pair: string, attempt: Attempt): Promise<Pass> {
     const colon = pair.indexOf(':');
-    if (colon < 0) throw refused();
-    const username = pair.slice(0, colon);
-    return this.passwordChecks.run(async () => {
-      const account = await findAccount(this.store, username);
-      // The time taken must not tell whether the user exists.
-      const isRight = await verifyPassword(pair.slice(colon + 1), account?.password_hash ?? DECOY_HASH);
-      if (!account || !isRight) throw refused();
-      return passwordGrant(this.store, account);
-    });
+    if (colon < 0) throw refusedCredentials();
+    const account = await this.checkPassword(pair.slice(0, colon), pair.slice(colon + 1), attempt);
+    await this.parts.signIns.succeeded(account, attempt);
+    return passwordPass(this.parts.store, account);
   }
 
-  private async verifyToken(secret: string): Promise<Grant> {
-    const token = await findToken(this.store, secret);
-    if (!token || (token.expiry_time ?? Infinity) <= this.now()) throw refused();
-    return tokenGrant(this.store, token);
+  private async verifySecret(find: typeof tokenPass, secret: string): Promise<Pass> {
+    const pass = await this.tokenChecks.run(() => find(this.parts.store, hashSecret(secret)));
+    if (!pass) throw refusedCredentials();
+    return pass;
   }
 }

@@ -1,4 +1,7 @@
-export { ADMIN, checkPassword, ensureAdmin, savePassword } from './accounts.js';
-export { Credentials, type Grant, RECHECK_MS } from './credentials.js';
-export { createToken, deleteToken, listTokens, type Token } from './tokens.js';
-export { Access, type OidcSettings } from './access.js';
+export { Access } from './access.js';
+export { ADMIN, checkPassword, savePassword } from './account-rows.js';
+export type { Visitor } from './browser-sessions.js';
+export { ACCESS_LIMITS, RECHECK_MS } from './limits.js';
+export { checkOidcSettings, type OidcSettings } from './oidc-provider.js';
+export type { Pass } from './pass.js';
+export type { Rights } from './rights.js';

@@ -28,3 +28,18 @@ export const PERMISSIONS = [
 ] as const;
 
 export type Permission = (typeof PERMISSIONS)[number];
+
+export const SERVER_PERMISSIONS: readonly Permission[] = ['prices.manage', 'tenants.manage', 'server.operate'];
+
+/** Those that a grant may limit to listed processes. */
+export const PROCESS_PERMISSIONS: readonly Permission[] = [
+  'models.read',
+  'models.edit',
+  'models.release',
+  'instances.read',
+  'instances.start',
+  'instances.repair',
+  'jobs.work',
+  'tasks.work',
+  'tasks.manage',
+];

@@ -1,0 +1,24 @@
+export const ACCESS_LIMITS = {
+  tenantsMax: 1000,
+  rolesPerTenantMax: 200,
+  /** In a role, or in a token's scopes. */
+  grantsMax: 50,
+  /** Processes or job types. */
+  namesPerGrantMax: 100,
+  passwordLengthMax: 1024,
+  tokensPerUserMax: 100,
+  /** One more ends the one that has been idle longest. */
+  sessionsPerUserMax: 20,
+  sessionIdleMs: 2 * 3_600_000,
+  sessionLifeMs: 12 * 3_600_000,
+  clientsPerTenantMax: 200,
+  rolesPerClientMax: 50,
+  /** One more ends the oldest. */
+  tokensPerClientMax: 1000,
+  clientTokenLifeMs: 3_600_000,
+  /** Audit entries for each tenant. The rest are only counted. */
+  failedSignInsPerHourMax: 30,
+} as const;
+
+/** How long a change made elsewhere, such as by `tidemill password`, can go unnoticed. */
+export const RECHECK_MS = 10_000;

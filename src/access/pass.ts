@@ -1,0 +1,48 @@
+import { type Grant, type Principal, TidemillError } from '../protocol/index.js';
+import type { Rights } from './rights.js';
+
+/** A symbol, so that a copy of a principal keeps its pass, and neither JSON nor a table row gets it. */
+const PASS = Symbol('pass');
+
+export interface Proof extends Principal {
+  readonly kind: 'password' | 'token' | 'session' | 'client';
+  /** Of the token, the session or the client. */
+  readonly id?: string;
+  readonly expiryTime?: number;
+  /** A JSON list of grants. */
+  readonly scopes?: string | null;
+  /** Asks the store whether the credential still stands. It costs no slow hash. */
+  readonly holds: (isInUse: boolean) => Promise<boolean>;
+}
+
+/** A verified credential. */
+export class Pass {
+  readonly principal: Principal;
+  readonly kind: Proof['kind'];
+  readonly id: string | undefined;
+  readonly expiryTime: number;
+  readonly scopes: readonly Grant[] | undefined;
+  readonly holds: Proof['holds'];
+  isRevoked = false;
+  /** Kept by `Authority`, for as long as nothing has changed. */
+  known: { readonly epoch: number; readonly rights: Rights | undefined } | undefined;
+
+  constructor({ tenant, username, kind, id, expiryTime = Infinity, scopes, holds }: Proof) {
+    this.principal = { username, tenant, [PASS]: this } as Principal;
+    this.kind = kind;
+    this.id = id;
+    this.expiryTime = expiryTime;
+    this.scopes = scopes ? (JSON.parse(scopes) as Grant[]) : undefined;
+    this.holds = holds;
+  }
+
+  isOf({ tenant, username }: Principal): boolean {
+    return this.principal.tenant === tenant && this.principal.username === username;
+  }
+}
+
+/** Undefined for a principal that was made in code. */
+export const passOf = (principal: Principal): Pass | undefined => (principal as { [PASS]?: Pass })[PASS];
+
+export const refusedCredentials = (): TidemillError =>
+  new TidemillError('UNAUTHORIZED', 'The credentials are wrong or have expired');

@@ -1,0 +1,57 @@
+// From a secret to its pass, through the store. No closure here keeps the secret in memory.
+import type { AccountTable, BrowserSessionTable, Store } from '../store/index.js';
+import { readAccount } from './account-rows.js';
+import { ACCESS_LIMITS } from './limits.js';
+import { Pass } from './pass.js';
+
+/** A session's use is written down no more often than this. */
+const TOUCH_MS = 60_000;
+
+/** No member has such a name, since Basic credentials could not carry it. */
+export const usernameOfClient = (clientId: string): string => `client:${clientId}`;
+
+export const isLive = (session: BrowserSessionTable, now: number): boolean =>
+  now < session.last_use_time + ACCESS_LIMITS.sessionIdleMs &&
+  now < session.creation_time + ACCESS_LIMITS.sessionLifeMs;
+
+export function passwordPass(store: Store, account: AccountTable): Pass {
+  const { tenant, username, password_hash: hash } = account;
+  const holds = async (): Promise<boolean> => (await readAccount(store.reads, account))?.password_hash === hash;
+  return new Pass({ kind: 'password', tenant, username, holds });
+}
+
+export async function tokenPass(store: Store, hash: string): Promise<Pass | undefined> {
+  const query = store.reads.selectFrom('token').selectAll().where('secret_hash', '=', hash);
+  const row = await query.executeTakeFirst();
+  const holds = async (): Promise<boolean> => (await query.executeTakeFirst()) !== undefined;
+  return row && new Pass({ ...row, kind: 'token', expiryTime: row.expiry_time ?? Infinity, holds });
+}
+
+export async function clientPass(store: Store, hash: string): Promise<Pass | undefined> {
+  const query = store.reads.selectFrom('oauth_token').selectAll().where('secret_hash', '=', hash);
+  const row = await query.executeTakeFirst();
+  if (!row) return undefined;
+  const { client_id: id, expiry_time: expiryTime } = row;
+  const holds = async (): Promise<boolean> => (await query.executeTakeFirst()) !== undefined;
+  return new Pass({ ...row, kind: 'client', id, username: usernameOfClient(id), expiryTime, holds });
+}
+
+export async function sessionPass(store: Store, hash: string): Promise<Pass | undefined> {
+  const read = async (isInUse: boolean): Promise<BrowserSessionTable | undefined> => {
+    const sessions = store.reads.selectFrom('browser_session').selectAll();
+    const row = await sessions.where('secret_hash', '=', hash).executeTakeFirst();
+    const now = Date.now();
+    if (!row || !isLive(row, now)) return undefined;
+    if (isInUse && now - row.last_use_time >= TOUCH_MS) {
+      await store.transaction((db) =>
+        db.updateTable('browser_session').set({ last_use_time: now }).where('id', '=', row.id).execute(),
+      );
+    }
+    return row;
+  };
+  const row = await read(true);
+  if (!row) return undefined;
+  const holds = async (isInUse: boolean): Promise<boolean> => (await read(isInUse)) !== undefined;
+  const expiryTime = row.creation_time + ACCESS_LIMITS.sessionLifeMs;
+  return new Pass({ ...row, kind: 'session', expiryTime, holds });
+}

@@ -1,0 +1,111 @@
+// Puts the tenants' quotas in force, and measures what they use.
+import { sql } from 'kysely';
+import { messageOf, type Quotas, type Tenant } from '../protocol/index.js';
+import type { Bar } from '../runtime/index.js';
+import type { TenantTable } from '../store/index.js';
+import type { Core } from './core.js';
+
+/** Stored bytes are summed this often, and only while a tenant has that quota. */
+const MEASURE_MS = 10_000;
+const NONE: Quotas = { startsPerSecond: null, activeInstances: null, users: null, versions: null, storedBytes: null };
+
+export const quotasOf = (row: TenantTable | undefined): Quotas => ({
+  ...NONE,
+  ...(JSON.parse(row?.quotas ?? '{}') as Partial<Quotas>),
+});
+
+export class QuotaKeeper {
+  private storedBytes = new Map<string, number>();
+  private timer: NodeJS.Timeout | undefined;
+  private isClosed = false;
+
+  constructor(private readonly core: Pick<Core, 'store' | 'directory' | 'ownership' | 'logger' | 'registry'>) {}
+
+  /** Call when tenants have changed. */
+  apply(): void {
+    const { registry, ownership } = this.core;
+    const rates = [...registry.tenants].map(([tenant, row]) => {
+      const { startsPerSecond, activeInstances } = quotasOf(row);
+      return [tenant, { startsPerSecond: startsPerSecond ?? undefined, activeInstances: activeInstances ?? undefined }] as const;
+    });
+    ownership.admission.setQuotas(new Map(rates));
+    this.setBars();
+    if (this.measured().length === 0) this.stopTimer();
+    else if (!this.isClosed) this.timer ??= setInterval(() => void this.measure(), MEASURE_MS).unref();
+  }
+
+  /** After a failure, the last figures stand. */
+  async measure(): Promise<void> {
+    const tenants = this.measured();
+    if (tenants.length === 0) return;
+    try {
+      this.storedBytes = new Map((await this.sumUsage(tenants)).map(({ tenant, bytes }) => [tenant, bytes]));
+      this.setBars();
+    } catch (error) {
+      this.core.logger.warn({ reason: messageOf(error) }, 'The stored bytes of tenants could not be summed');
+    }
+  }
+
+  async useOf(tenants: readonly string[]): Promise<Tenant['use'][]> {
+    await this.core.ownership.runtime.settle();
+    const usage = new Map((await this.sumUsage(tenants)).map((row) => [row.tenant, row]));
+    const versions = await this.countVersions(tenants);
+    return tenants.map((tenant) => ({
+      activeInstances: usage.get(tenant)?.active ?? 0,
+      users: [...this.core.directory.members(tenant)].filter(({ status }) => status !== 'written-off').length,
+      versions: versions.get(tenant) ?? 0,
+      storedBytes: usage.get(tenant)?.bytes ?? 0,
+    }));
+  }
+
+  /** Of processes, decisions and forms, unless deleted. */
+  async countVersions(tenants: readonly string[]): Promise<Map<string, number>> {
+    const rows = await this.core.store.reads
+      .selectFrom('definition')
+      .select(({ fn }) => ['tenant', fn.countAll<number>().as('count')])
+      .where('tenant', 'in', tenants)
+      .where('kind', '<>', 'requirements')
+      .where('variant_of', 'is', null)
+      .where('deleted_time', 'is', null)
+      .groupBy('tenant')
+      .execute();
+    return new Map(rows.map(({ tenant, count }) => [tenant, count]));
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.stopTimer();
+  }
+
+  private stopTimer(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  private measured(): string[] {
+    return [...this.core.registry.tenants].flatMap(([id, row]) => (quotasOf(row).storedBytes === null ? [] : id));
+  }
+
+  private sumUsage(tenants: readonly string[]): Promise<{ tenant: string; bytes: number; active: number }[]> {
+    return this.core.store.reads
+      .selectFrom('usage')
+      .select([
+        'tenant',
+        sql<number>`cast(sum(bytes) as bigint)`.as('bytes'),
+        sql<number>`cast(sum(started - ended) as bigint)`.as('active'),
+      ])
+      .where('tenant', 'in', tenants)
+      .groupBy('tenant')
+      .execute();
+  }
+
+  private setBars(): void {
+    const bars = [...this.core.registry.tenants].flatMap(([tenant, row]): Bar[] => {
+      if (row.is_disabled) return [{ tenant, reason: 'the tenant is disabled' }];
+      const max = quotasOf(row).storedBytes ?? Infinity;
+      const isFull = (this.storedBytes.get(tenant) ?? 0) >= max;
+      return isFull ? [{ tenant, reason: `the tenant has stored its quota of ${max} bytes` }] : [];
+    });
+    this.core.ownership.admission.setBars('tenants', bars);
+  }
+}

@@ -16,6 +16,7 @@ import { ADMIN_ROLE } from './built-in-roles.js';
 import { type Core, isoTime } from './core.js';
 import { Credentials } from './credentials.js';
 import { RECHECK_MS } from './limits.js';
+import { guardMembers } from './member-guard.js';
 import { OAuthClients } from './oauth-clients.js';
 import type { OidcSettings } from './oidc-provider.js';
 import { OidcSignIn } from './oidc-sign-in.js';
@@ -49,7 +50,6 @@ export class Access {
   readonly quotas: QuotaKeeper;
   readonly tenants: Tenants;
   private readonly core: Core;
-  private readonly stopListening: () => void;
   private caughtUp: { readonly at: number; readonly done: Promise<void> } | undefined;
 
   constructor(readonly parts: AccessParts) {
@@ -71,7 +71,8 @@ export class Access {
     this.oidc = oidc && new OidcSignIn(core, this.sessions, oidc);
     this.quotas = new QuotaKeeper(core);
     this.tenants = new Tenants(core, this.quotas);
-    this.stopListening = directory.onChange(() => authority.changed());
+    directory.onChange(() => authority.changed());
+    directory.addGuard((...change) => guardMembers({ core, roles: this.roles, accounts: this.accounts }, ...change));
   }
 
   /** Without a process, whether it holds for all of them. A principal that was made in code can do anything. */
@@ -91,10 +92,6 @@ export class Access {
 
   usersMaxOf(tenant: string): number | undefined {
     return quotasOf(this.core.registry.tenants.get(tenant)).users ?? undefined;
-  }
-
-  versionsMaxOf(tenant: string): number | undefined {
-    return quotasOf(this.core.registry.tenants.get(tenant)).versions ?? undefined;
   }
 
   hasTenant(tenant: string): boolean {
@@ -139,7 +136,6 @@ export class Access {
   }
 
   async close(): Promise<void> {
-    this.stopListening();
     this.authority.close();
     this.quotas.close();
     await this.core.signIns.close();

@@ -1,7 +1,9 @@
 // Setting and changing passwords, and linking members to the OpenID provider.
+import type { Member } from '../org/index.js';
 import { type Account, type Principal, TidemillError } from '../protocol/index.js';
 import { recordAudit } from '../store/index.js';
-import { checkPassword, writePassword } from './account-rows.js';
+import { checkPassword, readAccount, writePassword } from './account-rows.js';
+import { isAdministrator } from './built-in-roles.js';
 import { checkMayManage, type Core, revoking } from './core.js';
 import { type Pass, passOf } from './pass.js';
 
@@ -17,22 +19,29 @@ export class Accounts {
   ) {}
 
   async list(tenant: string): Promise<Account[]> {
-    const { store, directory } = this.core;
-    const accounts = await store.reads.selectFrom('account').select('username').where('tenant', '=', tenant).execute();
-    const links = await store.reads
-      .selectFrom('account_identity')
-      .selectAll()
-      .where('tenant', '=', tenant)
-      .where('issuer', '=', this.issuer ?? '')
-      .execute();
-    const withPassword = new Set(accounts.map(({ username }) => username));
-    const subjects = new Map(links.map(({ username, subject }) => [username, subject]));
-    const usernames = Array.from(directory.members(tenant), ({ username }) => username).sort();
+    const { withPassword, subjects } = await this.read(tenant);
+    const usernames = Array.from(this.core.directory.members(tenant), ({ username }) => username).sort();
     return usernames.map((username) => ({
       username,
       hasPassword: withPassword.has(username),
       subject: subjects.get(username) ?? null,
     }));
+  }
+
+  /** Those of these members whom a sign-in through the OpenID provider would find by their email address. */
+  async foundByAddress(tenant: string, usernames: readonly string[]): Promise<string[]> {
+    if (this.issuer === undefined || usernames.length === 0) return [];
+    const { subjects } = await this.read(tenant);
+    return usernames.filter((username) => !subjects.has(username));
+  }
+
+  /** Throws if one of `before` can sign in, and none of `after` could. */
+  async checkAdministratorStays(tenant: string, before: readonly Member[], after: readonly Member[]): Promise<void> {
+    const { withPassword, subjects } = await this.read(tenant);
+    const signsIn = ({ username, email }: Member): boolean =>
+      withPassword.has(username) || subjects.has(username) || (this.issuer !== undefined && email !== null);
+    if (before.some(signsIn) && !after.some(signsIn))
+      throw new TidemillError('INVALID_STATE', 'This would leave no administrator who can sign in');
   }
 
   async setPassword(by: Principal, username: string, password: string): Promise<void> {
@@ -63,6 +72,11 @@ export class Accounts {
     checkMayManage(this.core, by, username);
     if (issuer === undefined) throw new TidemillError('INVALID_STATE', 'This server has no OpenID provider');
     if (passOf(by)?.kind === 'token') refuseOwn(by, username, "A token cannot change its owner's link");
+    if (!(await readAccount(this.core.store.reads, { tenant, username }))) {
+      // Nothing shows that the new subject, or the address, leads back to them.
+      const admins = [...this.core.directory.members(tenant)].filter(isAdministrator);
+      await this.checkAdministratorStays(tenant, admins, admins.filter((admin) => admin.username !== username));
+    }
     const matches = (pass: Pass): boolean => pass.kind === 'session' && pass.isOf({ tenant, username });
     await revoking(this.core, matches, async (db) => {
       await db.deleteFrom('account_identity').where('tenant', '=', tenant).where('username', '=', username).execute();
@@ -78,6 +92,17 @@ export class Accounts {
       if (!numInsertedOrUpdatedRows)
         throw new TidemillError('ALREADY_EXISTS', 'That subject is linked to another user');
     });
+  }
+
+  private async read(tenant: string): Promise<{ withPassword: Set<string>; subjects: Map<string, string> }> {
+    const { reads } = this.core.store;
+    const accounts = await reads.selectFrom('account').select('username').where('tenant', '=', tenant).execute();
+    const ofTenant = reads.selectFrom('account_identity').selectAll().where('tenant', '=', tenant);
+    const links = await ofTenant.where('issuer', '=', this.issuer ?? '').execute();
+    return {
+      withPassword: new Set(accounts.map(({ username }) => username)),
+      subjects: new Map(links.map(({ username, subject }) => [username, subject])),
+    };
   }
 
   private async replace(by: Principal, username: string, password: string, action: string): Promise<void> {

@@ -1,6 +1,10 @@
+import type { Member } from '../org/index.js';
 import { type Permission, PERMISSIONS, type Role } from '../protocol/index.js';
 
 export const ADMIN_ROLE = 'admin';
+
+export const isAdministrator = ({ roles, status }: Member): boolean =>
+  status !== 'written-off' && roles.has(ADMIN_ROLE);
 
 const ROLES: readonly (readonly [name: string, description: string, ...permissions: Permission[]])[] = [
   [ADMIN_ROLE, 'Everything', ...PERMISSIONS],

@@ -1,8 +1,8 @@
 // Puts the tenants' quotas in force, and measures what they use.
 import { sql } from 'kysely';
-import { messageOf, type Quotas, type Tenant } from '../protocol/index.js';
+import { messageOf, type ModelKind, type Quotas, type Tenant, TidemillError } from '../protocol/index.js';
 import type { Bar } from '../runtime/index.js';
-import type { TenantTable } from '../store/index.js';
+import { Mutex, type TenantTable } from '../store/index.js';
 import type { Core } from './core.js';
 
 /** Stored bytes are summed this often, and only while a tenant has that quota. */
@@ -14,8 +14,16 @@ export const quotasOf = (row: TenantTable | undefined): Quotas => ({
   ...(JSON.parse(row?.quotas ?? '{}') as Partial<Quotas>),
 });
 
+interface NewVersion {
+  readonly kind: ModelKind;
+  readonly id: string;
+  /** Of its file. */
+  readonly checksum: string;
+}
+
 export class QuotaKeeper {
   private storedBytes = new Map<string, number>();
+  private readonly deployments = new Map<string, Mutex>();
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
 
@@ -58,8 +66,42 @@ export class QuotaKeeper {
     }));
   }
 
+  limitsVersions(tenant: string): boolean {
+    return quotasOf(this.core.registry.tenants.get(tenant)).versions !== null;
+  }
+
+  /** Runs `save` unless the models would go past the quota. One whose file is unchanged gets no new version. */
+  addVersions<T>(tenant: string, models: readonly NewVersion[], save: () => Promise<T>): Promise<T> {
+    const turns = this.deployments.get(tenant) ?? new Mutex();
+    this.deployments.set(tenant, turns);
+    return turns.run(async () => {
+      const max = quotasOf(this.core.registry.tenants.get(tenant)).versions ?? Infinity;
+      let added = 0;
+      for (const { kind, id, checksum } of models.filter((model) => model.kind !== 'requirements')) {
+        const last = await this.core.store.reads
+          .selectFrom('definition')
+          .select(['checksum', 'state', 'deleted_time'])
+          .where((where) => where.and({ tenant, kind, id }))
+          .where('variant_of', 'is', null)
+          .orderBy('version', 'desc')
+          .limit(1)
+          .executeTakeFirst();
+        if (last?.checksum !== checksum || last.state === 'recalled' || last.deleted_time !== null) added++;
+      }
+      const count = (await this.countVersions([tenant])).get(tenant) ?? 0;
+      if (added === 0 || count + added <= max) return save();
+      const message = `The tenant may have ${max} versions, and has ${count}: delete some before adding ${added}`;
+      throw new TidemillError('INVALID_STATE', message);
+    });
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.stopTimer();
+  }
+
   /** Of processes, decisions and forms, unless deleted. */
-  async countVersions(tenants: readonly string[]): Promise<Map<string, number>> {
+  private async countVersions(tenants: readonly string[]): Promise<Map<string, number>> {
     const rows = await this.core.store.reads
       .selectFrom('definition')
       .select(({ fn }) => ['tenant', fn.countAll<number>().as('count')])
@@ -70,11 +112,6 @@ export class QuotaKeeper {
       .groupBy('tenant')
       .execute();
     return new Map(rows.map(({ tenant, count }) => [tenant, count]));
-  }
-
-  close(): void {
-    this.isClosed = true;
-    this.stopTimer();
   }
 
   private stopTimer(): void {

@@ -10,7 +10,7 @@ import {
 import type { RequestId } from '../runtime/index.js';
 import { Mutex, recordAudit, type TenantTable } from '../store/index.js';
 import { checkPassword, tenantNamed, writePassword } from './account-rows.js';
-import { ADMIN_ROLE } from './built-in-roles.js';
+import { ADMIN_ROLE, isAdministrator } from './built-in-roles.js';
 import { type Core, isoTime } from './core.js';
 import { ACCESS_LIMITS } from './limits.js';
 import { type QuotaKeeper, quotasOf } from './quotas.js';
@@ -90,7 +90,7 @@ export class Tenants {
     const creator = { tenant: id, username: `${by.tenant}/${by.username}` };
     await directory.ensureMember(creator, id, { ...member, roles: [ADMIN_ROLE] });
     const first = directory.member(id, admin.username);
-    if (first?.status === 'written-off' || !first?.roles.has(ADMIN_ROLE))
+    if (!first || !isAdministrator(first))
       throw new TidemillError('INVALID_STATE', `The user '${admin.username}' exists there, and is no administrator`);
     const row: TenantTable = {
       tenant: id,

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import Fastify from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import { Credentials } from '../access/index.js';
 import { LIMITS, TidemillError } from '../protocol/index.js';
 import { requireCredentials } from './authentication.js';
 import { useExactJson } from './bodies.js';
+import { Site } from './browsers.js';
 import type { App, Context, NodeParts } from './context.js';
 import { describeRoutes } from './openapi.js';
 import { pathOf, refuseMalformed, sendProblem } from './problems.js';
@@ -32,7 +32,6 @@ import { addMetricsRoute } from './routes/metrics.js';
 import { addNodeRoutes } from './routes/node.js';
 import { addRepairRoutes } from './routes/repairs.js';
 import { addStartRoute } from './routes/starts.js';
-import { addTokenRoutes } from './routes/tokens.js';
 import { addUserTaskRoutes } from './routes/user-tasks.js';
 import { addVariableRoutes } from './routes/variables.js';
 import { addVersionRoutes } from './routes/versions.js';
@@ -71,7 +70,6 @@ const ROUTES: readonly ((app: App, context: Context) => void)[] = [
   addBillingRoutes,
   addAlertRoutes,
   addClockRoutes,
-  addTokenRoutes,
   addMetricsRoute,
 ];
 
@@ -107,12 +105,11 @@ export class Api {
 
   /** Takes the port. Every request gets a 503 until `open` is called. */
   static async listen({ services, sessions, store }: NodeParts, host: string, port: number): Promise<Api> {
-    const credentials = new Credentials(store);
     const context = {
       services,
       sessions,
       store,
-      credentials,
+      site: new Site(services.access.parts.publicUrl),
       sockets: new Sockets(sessions),
       traffic: new Traffic(),
     };

@@ -1,13 +1,14 @@
 // Closed by default: one hook guards every route, known or not, before any body is read.
 import type { FastifyRequest } from 'fastify';
-import type { Principal } from '../gateway/index.js';
-import type { Grant } from '../access/index.js';
+import type { Pass } from '../access/index.js';
+import { meets, meetsInPart, type Principal, unmet } from '../gateway/index.js';
 import { messageOf, TidemillError } from '../protocol/index.js';
+import { otherSite, SESSION_COOKIE } from './browsers.js';
 import type { App, Context } from './context.js';
+import { gateRoutes } from './route-rules.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
-    grant: Grant;
     principal: Principal;
   }
   interface FastifyContextConfig {
@@ -15,52 +16,53 @@ declare module 'fastify' {
   }
 }
 
-/** A browser adds Basic credentials that it remembers to the requests of any page, also to forms and sockets. */
-function isFromOtherSite({ headers }: FastifyRequest): boolean {
-  const { origin, host } = headers;
-  if (origin === undefined || headers['sec-fetch-site'] === 'same-origin') return false;
-  return !URL.canParse(origin) || new URL(origin).host !== host;
+function authenticate({ services, site }: Context, request: FastifyRequest): Pass | Promise<Pass> {
+  const { credentials } = services.access;
+  const { authorization } = request.headers;
+  if (authorization) return credentials.authenticate(authorization, request.ip);
+  const secret = site.readCookie(request, SESSION_COOKIE);
+  if (!secret)
+    return Promise.reject(new TidemillError('UNAUTHORIZED', 'This needs Basic or Bearer credentials, or a session'));
+  if (site.isOther(request) || !site.mayUseCookie(request)) return Promise.reject(otherSite());
+  return credentials.authenticateSession(secret);
 }
 
-function admit(request: FastifyRequest, grant: Grant): TidemillError | undefined {
-  if (isFromOtherSite(request))
-    return new TidemillError('FORBIDDEN', 'Pages of other sites may not call this API');
-  request.grant = grant;
-  request.principal = grant.principal;
-  return undefined;
+function admit({ services, site }: Context, request: FastifyRequest, { principal }: Pass): TidemillError | undefined {
+  if (site.isOther(request)) return otherSite();
+  const rights = services.access.authority.rightsOf(principal);
+  if (!rights) return new TidemillError('UNAUTHORIZED', 'The credentials have been revoked or have expired');
+  request.principal = principal;
+  const { gate } = request.routeOptions.config;
+  if (!gate) return request.is404 ? undefined : new TidemillError('FORBIDDEN', 'This route has no rule, so nobody may call it');
+  return (gate.admitsLimited ? meetsInPart : meets)(rights, gate.rule) ? undefined : unmet(rights, gate.rule);
 }
 
-export function requireCredentials(app: App, { credentials, traffic, services: { logger } }: Context): void {
-  const refusalOf = (request: FastifyRequest, error: unknown): TidemillError => {
-    if (error instanceof TidemillError && error.code !== 'UNAVAILABLE') {
-      logger.debug({ address: request.ip, reason: error.message }, 'Refused credentials');
-      return error;
-    }
-    // The caller is still a stranger, and is not told what the store said.
-    logger.warn({ reason: messageOf(error) }, 'Credentials could not be checked');
-    return new TidemillError('UNAVAILABLE', 'The credentials cannot be checked at the moment');
-  };
+/** The caller is still a stranger, and is not told what the store said. */
+export function refusalOf({ services: { logger } }: Context, request: FastifyRequest, error: unknown): TidemillError {
+  if (error instanceof TidemillError && error.code !== 'UNAVAILABLE') {
+    logger.debug({ address: request.ip, reason: error.message }, 'Refused credentials');
+    return error;
+  }
+  logger.warn({ reason: messageOf(error) }, 'Credentials could not be checked');
+  return new TidemillError('UNAVAILABLE', 'The credentials cannot be checked at the moment');
+}
 
-  app.decorateRequest('grant');
+/** The first account is made only once the port is open, and right credentials must not get a 401 meanwhile. */
+export const refusalWhileStarting = ({ traffic }: Context): TidemillError | undefined =>
+  traffic.phase === 'starting' ? new TidemillError('UNAVAILABLE', 'The server is starting') : undefined;
+
+export function requireCredentials(app: App, context: Context): void {
+  gateRoutes(app);
   app.decorateRequest('principal');
   app.addHook('onRequest', (request, _reply, done) => {
-    if (request.routeOptions.config.isPublic) {
-      done();
-      return;
-    }
-    // The first account is made only once the port is open, and right credentials must not get a 401 meanwhile.
-    if (traffic.phase === 'starting') {
-      done(new TidemillError('UNAVAILABLE', 'The server is starting'));
-      return;
-    }
-    const outcome = credentials.authenticate(request.headers.authorization);
-    if (!(outcome instanceof Promise)) {
-      done(admit(request, outcome));
-      return;
-    }
+    if (request.routeOptions.config.isPublic) return done();
+    const early = refusalWhileStarting(context);
+    if (early) return done(early);
+    const outcome = authenticate(context, request);
+    if (!(outcome instanceof Promise)) return done(admit(context, request, outcome));
     outcome.then(
-      (grant) => done(admit(request, grant)),
-      (error: unknown) => done(refusalOf(request, error)),
+      (pass) => done(admit(context, request, pass)),
+      (error: unknown) => done(refusalOf(context, request, error)),
     );
   });
 }

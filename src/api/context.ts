@@ -2,8 +2,8 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Services, Sessions } from '../gateway/index.js';
-import type { Credentials } from '../access/index.js';
 import type { Store } from '../store/index.js';
+import type { Site } from './browsers.js';
 import type { Sockets } from './sockets.js';
 import type { Traffic } from './traffic.js';
 
@@ -23,7 +23,7 @@ export interface NodeParts {
 
 /** What routes are handed. Each takes the parts that it names. */
 export interface Context extends NodeParts {
-  readonly credentials: Credentials;
+  readonly site: Site;
   readonly sockets: Sockets;
   readonly traffic: Traffic;
 }

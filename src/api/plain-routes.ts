@@ -35,6 +35,7 @@ export function addPlainRoutes<Item>(app: App, { services }: Context, routes: Pl
   app.post(
     `${path}/search`,
     {
+      config: { rule: search },
       schema: {
         summary: `Search ${noun}s`,
         tags,
@@ -47,7 +48,7 @@ export function addPlainRoutes<Item>(app: App, { services }: Context, routes: Pl
   if (read) {
     app.get(
       `${path}/:key`,
-      { schema: { summary: `Read one ${noun}`, tags, params, response: { 200: itemSchema } } },
+      { config: { rule: read }, schema: { summary: `Read one ${noun}`, tags, params, response: { 200: itemSchema } } },
       ({ principal, params }) => callOperation(services, principal, read, params as never) as Promise<never>,
     );
   }
@@ -55,6 +56,7 @@ export function addPlainRoutes<Item>(app: App, { services }: Context, routes: Pl
   app.get(
     `${path}/:key/xml`,
     {
+      config: { rule: xml },
       schema: {
         summary: `Read the file of a ${noun}`,
         tags,

@@ -3,7 +3,8 @@ import { STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { type ErrorCode, LIMITS, type Logger, messageOf, TidemillError } from '../protocol/index.js';
+import { type ErrorCode, type Logger, messageOf, TidemillError } from '../protocol/index.js';
+import { isFromScript } from './browsers.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 const PATH_LENGTH_MAX = 500;
@@ -41,7 +42,7 @@ function failureOf(error: unknown, request: FastifyRequest): Failure | undefined
     return {
       status,
       title: 'PAYLOAD_TOO_LARGE',
-      detail: `The body is larger than ${LIMITS.requestBytesMax} bytes`,
+      detail: `The body is larger than ${request.routeOptions.bodyLimit} bytes`,
     };
   }
   if (status === 415) {
@@ -69,8 +70,10 @@ export function sendProblem(
     );
     failure = { status: 500, title: 'INTERNAL', detail: 'The server failed. Its log has the cause' };
   }
-  if (failure.status === 401)
-    reply.header('www-authenticate', ['Basic realm="Tidemill", charset="UTF-8"', 'Bearer']);
+  if (failure.status === 401) {
+    const isQuiet = isFromScript(request) || request.routeOptions.config.isPublic;
+    reply.header('www-authenticate', [...(isQuiet ? [] : ['Basic realm="Tidemill", charset="UTF-8"']), 'Bearer']);
+  }
   if (failure.status === 503) reply.header('retry-after', '1');
   reply
     .code(failure.status)

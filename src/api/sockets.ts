@@ -2,9 +2,8 @@
 import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type WebSocket, WebSocketServer } from 'ws';
+import { WebSocketServer } from 'ws';
 import { serveSocket, type Sessions } from '../gateway/index.js';
-import { type Grant, RECHECK_MS } from '../access/index.js';
 import { LIMITS, TidemillError } from '../protocol/index.js';
 import type { App } from './context.js';
 import { refuseMalformed } from './problems.js';
@@ -20,6 +19,8 @@ function declineUpgrade(app: App, request: IncomingMessage, socket: Socket, rest
 }
 
 export class Sockets {
+  /** Of those that are open. */
+  count = 0;
   private readonly server = new WebSocketServer({
     noServer: true,
     clientTracking: false,
@@ -29,13 +30,8 @@ export class Sockets {
   /** What came after the headers of each upgrade that is being routed. */
   private readonly heads = new WeakMap<IncomingMessage, Buffer>();
   private readonly connections = new Set<Socket>();
-  private readonly grants = new Map<WebSocket, Grant>();
 
   constructor(private readonly sessions: Sessions) {}
-
-  get count(): number {
-    return this.grants.size;
-  }
 
   routeUpgrades(app: App): void {
     app.server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
@@ -60,34 +56,19 @@ export class Sockets {
     });
   }
 
-  accept({ raw, grant }: FastifyRequest, reply: FastifyReply): void {
+  accept({ raw, principal }: FastifyRequest, reply: FastifyReply): void {
     const head = this.heads.get(raw);
     if (!head) throw new TidemillError('INVALID_ARGUMENT', 'This route needs a WebSocket upgrade');
     reply.hijack();
     reply.raw.detachSocket(raw.socket);
     this.server.handleUpgrade(raw, raw.socket, head, (socket) => {
-      const recheck = setInterval(() => void this.recheck(socket, grant), RECHECK_MS).unref();
-      this.grants.set(socket, grant);
-      socket.on('close', () => {
-        clearInterval(recheck);
-        this.grants.delete(socket);
-      });
-      serveSocket(this.sessions, grant.principal, socket);
+      this.count++;
+      socket.on('close', () => this.count--);
+      serveSocket(this.sessions, principal, socket);
     });
-  }
-
-  /** Without a closing handshake, during which the holder could go on sending. */
-  closeOfToken(id: string): void {
-    for (const [socket, { tokenId }] of this.grants) if (tokenId === id) socket.terminate();
   }
 
   closeAll(): void {
     for (const socket of this.connections) socket.destroy();
-  }
-
-  private async recheck(socket: WebSocket, grant: Grant): Promise<void> {
-    // While the store is down, nothing can be done over the socket anyway.
-    const holds = grant.expiryTime > Date.now() && (await grant.holds().catch(() => true));
-    if (!holds) socket.terminate();
   }
 }

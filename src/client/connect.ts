@@ -1,14 +1,22 @@
-import { type Logger, SILENT_LOGGER, TidemillError } from '../protocol/index.js';
+import { type Logger, messageOf, SILENT_LOGGER, TidemillError } from '../protocol/index.js';
 import { Client } from './client.js';
 import type { Mill } from './mill.js';
+
+const TOKEN_TIMEOUT_MS = 10_000;
 
 export interface ConnectOptions {
   /** The server's address, such as `http://127.0.0.1:8080`. */
   url: string;
+  /** Outside the default tenant, `tenant/username` is always right. */
   username?: string;
   password?: string;
   /** An API token, in place of a username and password. */
   token?: string;
+  /** An OAuth client's id and secret, in place of those. Its token is renewed whenever it has ended. */
+  clientId?: string;
+  clientSecret?: string;
+  /** For a client that has an audience. */
+  audience?: string;
   logger?: Logger;
 }
 
@@ -38,14 +46,32 @@ function authorizationOf({ username, password, token }: ConnectOptions, url: URL
   return `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`;
 }
 
+async function fetchAuthorization({ clientId = '', clientSecret = '', audience }: ConnectOptions, socketUrl: URL): Promise<string> {
+  const url = new URL('oauth/token', socketUrl);
+  url.protocol = url.protocol.replace('ws', 'http');
+  const form = { grant_type: 'client_credentials', client_id: clientId, client_secret: clientSecret };
+  const response = await fetch(url, {
+    method: 'POST',
+    body: new URLSearchParams({ ...form, ...(audience !== undefined && { audience }) }),
+    redirect: 'error',
+    signal: AbortSignal.timeout(TOKEN_TIMEOUT_MS),
+  }).catch((error: unknown) => {
+    throw new TidemillError('UNAVAILABLE', `${url.origin} cannot be reached: ${messageOf((error as Error).cause ?? error)}`);
+  });
+  const answer = (await response.json().catch(() => ({}))) as { access_token?: string; error_description?: string };
+  if (answer.access_token) return `Bearer ${answer.access_token}`;
+  if (answer.error_description) throw new TidemillError('UNAUTHORIZED', answer.error_description);
+  throw new TidemillError('UNAVAILABLE', `${url.origin} answered with status ${response.status}`);
+}
+
 /** Connects to a server over one WebSocket. It rejects if the first attempt fails, and reconnects after that. */
 export async function connect(options: ConnectOptions): Promise<Mill> {
   const url = socketUrlOf(options.url);
-  const authorization = authorizationOf(options, url);
+  const fixed = options.clientId === undefined ? authorizationOf(options, url) : undefined;
   url.username = url.password = '';
   // Loaded here, so that an embedded engine does not pay for it.
   const { dialSocket } = await import('./socket-link.js');
-  const client = new Client((events) => dialSocket(url, authorization, events), {
+  const client = new Client(async (events) => dialSocket(url, fixed ?? (await fetchAuthorization(options, url)), events), {
     logger: options.logger ?? SILENT_LOGGER,
   });
   await client.connection.open();

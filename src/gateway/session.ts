@@ -1,7 +1,9 @@
 import type { Definition } from '../model/index.js';
 import {
+  type ActivatedJob,
   checkName,
   type ClientMessage,
+  DEFAULT_TENANT,
   LIMITS,
   PROTOCOL_VERSION,
   type ServerMessage,
@@ -12,13 +14,23 @@ import {
 } from '../protocol/index.js';
 import type { Consumer, Reply, Runtime, StartRequest } from '../runtime/index.js';
 import * as check from './checks.js';
+import { sharedType } from './job-access.js';
 import { parseJobDecision, type Principal, runOperation, type Services } from './operations/index.js';
 import { SharedValues } from './shared-values.js';
+import { SocketGate } from './socket-gate.js';
 
 export const SUBSCRIPTIONS_MAX = 1000;
 const CREDIT_MAX = LIMITS.concurrencyMax;
 /** Calls other than starts, waits and job results that one client may have open. */
 export const CALLS_MAX = 10_000;
+
+/** How long a call in hand has to be answered once the caller's rights have changed, perhaps by that very call. */
+const LAST_ANSWERS_MS = 1000;
+const RIGHTS_CHANGED = "The caller's credentials or permissions have changed";
+
+/** Keeps users and tenants apart, since no username has a slash or begins with a colon. Each lease stores it. */
+const prefixOf = ({ tenant, username }: Principal): string =>
+  tenant === DEFAULT_TENANT ? `${username}/` : `:${tenant}:${username}/`;
 
 export interface Peer {
   send(message: ServerMessage): void;
@@ -35,14 +47,16 @@ export class Session {
   /** Jobs handed out whose handlers have not finished. */
   jobsInHand = 0;
   private runtime!: Runtime;
+  private gate!: SocketGate;
   private client: string | undefined;
   private holder = '';
-  private state: 'new' | 'greeting' | 'open' | 'closed' = 'new';
+  private state: 'new' | 'greeting' | 'open' | 'leaving' | 'closed' = 'new';
   private callCount = 0;
   private readonly consumers = new Map<number, Consumer>();
   private readonly waits = new Map<number, () => void>();
   private readonly sharedValues = new SharedValues((slot, value) => this.send(['share', slot, value]));
   private stopListening: (() => void) | undefined;
+  private readonly stopWatching: () => void;
 
   constructor(
     private readonly services: Services,
@@ -52,18 +66,21 @@ export class Session {
       enter(client: string, session: Session): void;
       leave(client: string, session: Session): void;
     },
-  ) {}
+  ) {
+    this.stopWatching = services.access.authority.watch(principal, () => this.leave());
+  }
 
   receive(message: unknown): void {
-    if (this.state === 'closed') return;
+    if (this.state === 'closed' || this.state === 'leaving') return;
     if (!Array.isArray(message) || typeof message[1] !== 'number')
       return this.close('A message is malformed');
     const id = message[1];
     try {
       if (message[0] === 'hello')
         void this.greet(id, message[2]).catch((error: unknown) => this.refuse(id, error));
-      else if (this.state === 'open') this.handle(message as ClientMessage);
-      else throw check.invalid('Say hello first, and wait for the answer');
+      else if (this.state !== 'open') throw check.invalid('Say hello first, and wait for the answer');
+      else if (this.gate.open.has(message[0] as string)) this.handle(message as ClientMessage);
+      else this.handleIfAllowed(message as ClientMessage);
     } catch (error) {
       this.refuse(id, error);
     }
@@ -73,10 +90,38 @@ export class Session {
     if (this.state === 'closed') return;
     this.state = 'closed';
     this.stopListening?.();
-    for (const consumer of this.consumers.values()) this.runtime.unsubscribe(consumer);
-    for (const stopWaiting of this.waits.values()) stopWaiting();
+    this.stopWatching();
+    this.stopWork();
     if (this.client !== undefined) this.registry.leave(this.client, this);
     this.peer.close(reason);
+  }
+
+  private stopWork(): void {
+    for (const consumer of this.consumers.values()) this.runtime.unsubscribe(consumer);
+    for (const stopWaiting of this.waits.values()) stopWaiting();
+    this.consumers.clear();
+    this.waits.clear();
+  }
+
+  /** Takes nothing more. A client that still may connects again, and gets what its new rights allow. */
+  private leave(): void {
+    if (this.callCount === 0) return this.close(RIGHTS_CHANGED);
+    this.state = 'leaving';
+    this.stopWork();
+    setTimeout(() => this.close(RIGHTS_CHANGED), LAST_ANSWERS_MS).unref();
+  }
+
+  /** Counts the work as an open call until it has settled. */
+  private track(id: number, work: Promise<void>): void {
+    this.callCount++;
+    void work
+      .catch((error: unknown) => this.refuse(id, error))
+      .finally(() => --this.callCount === 0 && this.state === 'leaving' && this.close(RIGHTS_CHANGED));
+  }
+
+  private checkRoom(): void {
+    if (this.callCount >= CALLS_MAX)
+      throw new TidemillError('RESOURCE_EXHAUSTED', `${CALLS_MAX} calls are open already`);
   }
 
   private send(message: ServerMessage): void {
@@ -103,10 +148,11 @@ export class Session {
     if (this.state !== 'new') throw check.invalid('Hello was said already');
     if (version !== PROTOCOL_VERSION)
       throw check.invalid(`This node speaks protocol version ${PROTOCOL_VERSION} only`);
-    const { tenant, username } = this.principal;
+    const { tenant } = this.principal;
+    this.gate = new SocketGate(this.services, this.principal, this.services.access.authority.require(this.principal));
     // A client cannot name another user's requests or leases.
     const scoped = (name: unknown): string =>
-      this.peer.local ? String(name) : `${username}/${checkName(name, 'The client id')}`;
+      this.peer.local ? String(name) : prefixOf(this.principal) + checkName(name, 'The client id');
     const heldKeys = check.checkTexts(held, 'held', SUBSCRIPTIONS_MAX * CREDIT_MAX);
     this.runtime = this.services.ownership.runtime;
     this.holder = scoped(holder);
@@ -125,6 +171,13 @@ export class Session {
     if ((this.state as string) === 'closed') return;
     this.state = 'open';
     this.send(['ok', id]);
+  }
+
+  private handleIfAllowed(message: ClientMessage): void {
+    this.checkRoom();
+    const checked = this.gate.check(message);
+    if (!checked) return this.handle(message);
+    this.track(message[1], checked.then(() => (this.state === 'open' ? this.handle(message) : undefined)));
   }
 
   private handle(message: ClientMessage): void {
@@ -187,21 +240,15 @@ export class Session {
   }
 
   private call(id: number, name: string, input: unknown, answeredBelow = 0): void {
-    if (this.callCount >= CALLS_MAX)
-      throw new TidemillError('RESOURCE_EXHAUSTED', `${CALLS_MAX} calls are open already`);
+    this.checkRoom();
     // Calls are numbered apart from starts.
     const requestId = {
       client: `${this.client as string}#`,
       sequence: check.checkInteger(id, 'id', 0),
       answeredBelow: check.checkInteger(answeredBelow, 'answeredBelow', 0),
     };
-    this.callCount++;
-    void runOperation(this.services, this.principal, name, input, requestId)
-      .then(
-        (result) => this.send(['ok', id, result]),
-        (error: unknown) => this.refuse(id, error),
-      )
-      .finally(() => this.callCount--);
+    const result = runOperation(this.services, this.principal, name, input, requestId);
+    this.track(id, result.then((value) => this.send(['ok', id, value])));
   }
 
   private start(id: number, fields: Record<string, unknown>): void {
@@ -269,6 +316,8 @@ export class Session {
       fetchVariables: check.checkTexts(fields.fetchVariables, 'fetchVariables'),
       credit: check.checkInteger(fields.credit, 'concurrency', 0, CREDIT_MAX),
       deliver: (job, oneOfMany) => {
+        if (this.state !== 'open') return;
+        if (!this.gate.takesAllJobs && !this.gate.admits(job)) return this.turnAway(id, consumer, job);
         this.jobsInHand++;
         this.send(oneOfMany ? ['job', id, job, this.sharedValues.extract(job.variables)] : ['job', id, job]);
       },
@@ -276,6 +325,15 @@ export class Session {
     this.jobsInHand += check.checkInteger(fields.inHand, 'inHand', 0, CREDIT_MAX);
     this.consumers.set(id, consumer);
     this.runtime.subscribe(consumer);
+  }
+
+  /** A job that the worker may not see has come up in its queue, so it is refused as it would have been at first. */
+  private turnAway(id: number, consumer: Consumer, { key, attempt, type }: ActivatedJob): void {
+    if (this.consumers.delete(id)) {
+      this.runtime.unsubscribe(consumer);
+      this.refuse(id, sharedType(type));
+    }
+    this.runtime.releaseJob(consumer.tenant, key, attempt, () => undefined);
   }
 
   private credit(id: number, count: number): void {

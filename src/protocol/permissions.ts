@@ -42,4 +42,6 @@ export const PROCESS_PERMISSIONS: readonly Permission[] = [
   'jobs.work',
   'tasks.work',
   'tasks.manage',
+  'billing.read',
+  'budgets.manage',
 ];

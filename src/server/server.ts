@@ -2,7 +2,7 @@ import { isIPv6 } from 'node:net';
 import type { Api } from '../api/index.js';
 import type { Mill } from '../client/index.js';
 import { embed } from '../gateway/index.js';
-import { ADMIN, checkPassword, ensureAdmin } from '../access/index.js';
+import { ADMIN, checkOidcSettings, checkPassword } from '../access/index.js';
 import { TidemillError } from '../protocol/index.js';
 import { type Node, type NodeOptions, openNode } from './node.js';
 
@@ -60,6 +60,9 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   checkRange('port', port, 65_535);
   checkRange('drainMs', drainMs, DRAIN_MS_MAX);
   if (adminPassword !== undefined) checkPassword(adminPassword);
+  if (options.oidc) checkOidcSettings(options.oidc);
+  if (options.publicUrl !== undefined && !(URL.canParse(options.publicUrl) && /^https?:/i.test(options.publicUrl)))
+    throw new TidemillError('INVALID_ARGUMENT', 'The public URL must start with http:// or https://');
 
   // Loaded only now, so that an embedded engine never loads the HTTP framework.
   const { Api } = await import('../api/index.js');
@@ -70,7 +73,7 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   try {
     api = await Api.listen(node, host, port);
     // The last step that can fail: a generated password that is stored must also reach the caller.
-    createdPassword = await ensureAdmin(node.store, adminPassword);
+    createdPassword = await node.services.access.ensureAdmin(adminPassword);
   } catch (error) {
     await stop(node, api, 0);
     throw error;

@@ -1,6 +1,6 @@
 // Handing jobs to REST workers, by long poll.
 import { z } from 'zod';
-import { checkTenant, JOB_TIMEOUT_MS, NAME, OPTIONAL_NAME, VARIABLES } from '../../gateway/index.js';
+import { checkTenant, checkWorker, JOB_TIMEOUT_MS, mayTake, NAME, OPTIONAL_NAME, sharedType, VARIABLES } from '../../gateway/index.js';
 import type { ActivatedJob } from '../../protocol/index.js';
 import type { App, Context } from '../context.js';
 import { LONG, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
@@ -80,7 +80,8 @@ function describe(job: ActivatedJob, worker: string): z.infer<typeof JOB> {
   };
 }
 
-export function addActivationRoute(app: App, { services: { ownership }, traffic }: Context): void {
+export function addActivationRoute(app: App, { services, traffic }: Context): void {
+  const { ownership, access } = services;
   app.post(
     '/v2/jobs/activation',
     {
@@ -91,14 +92,18 @@ export function addActivationRoute(app: App, { services: { ownership }, traffic 
         response: { 200: z.object({ jobs: z.array(JOB) }) },
       },
     },
-    async ({ principal: { tenant }, body }, { raw: response }) => {
+    async ({ principal, body }, { raw: response }) => {
+      const { tenant } = principal;
       for (const named of body.tenantIds ?? []) checkTenant(tenant, named);
+      checkWorker(services, tenant, access.authority.require(principal), body.type);
       const worker = body.worker ?? '';
       // A job that is leased to a worker that has gone would wait out its whole time-out.
       if (response.destroyed) return { jobs: [] };
       const hangUp = new AbortController();
       response.once('close', () => response.writableEnded || hangUp.abort());
-      const jobs = await ownership.runtime.activateJobs({
+      const { runtime } = ownership;
+      const stopWatching = access.authority.watch(principal, () => hangUp.abort());
+      const leased = await runtime.activateJobs({
         tenant,
         type: body.type,
         worker,
@@ -107,7 +112,17 @@ export function addActivationRoute(app: App, { services: { ownership }, traffic 
         fetchVariables: body.fetchVariable ?? undefined,
         waitMs: waitMsOf(body.requestTimeout, POLL_MS_DEFAULT),
         signal: hangUp.signal,
-      });
+      }).finally(stopWatching);
+      const rights = access.authority.rightsOf(principal);
+      const jobs: ActivatedJob[] = [];
+      for (const job of leased) {
+        if (rights && mayTake(rights, job)) jobs.push(job);
+        else runtime.releaseJob(tenant, job.key, job.attempt, () => undefined);
+      }
+      if (jobs.length === 0) {
+        checkWorker(services, tenant, access.authority.require(principal), body.type);
+        if (leased.length > 0) throw sharedType(body.type);
+      }
       traffic.handedOut(jobs);
       return { jobs: jobs.map((job) => describe(job, worker)) };
     },

@@ -1,4 +1,4 @@
-import { callOperation } from '../../gateway/index.js';
+import { callOperation, withinTenant } from '../../gateway/index.js';
 import { TidemillError } from '../../protocol/index.js';
 import { INCIDENTS } from '../../search/index.js';
 import type { App, Context } from '../context.js';
@@ -35,10 +35,12 @@ export function addIncidentRoutes(app: App, context: Context): void {
         );
       }
       const { tenant } = principal;
+      if (!services.access.can(principal, 'instances.read')) await callOperation(services, principal, 'getInstance', params);
       const processInstanceKey = { $in: await services.search.calledFrom(tenant, params.key) };
+      const query = withinTenant(tenant, body);
       return services.search.find(INCIDENTS, tenant, {
-        ...body,
-        filter: { ...body.filter, processInstanceKey },
+        ...query,
+        filter: { ...query.filter, processInstanceKey },
       });
     },
   );

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import {
   ACTIVATIONS,
   callOperation,
+  checkJob,
   JOB_RETRIES,
   JOB_TIMEOUT_MS,
   NAME,
   parseJobDecision,
   VARIABLES,
 } from '../../gateway/index.js';
-import { type JobDecision, TidemillError, toVariables } from '../../protocol/index.js';
+import { type JobDecision, type Principal, TidemillError, toVariables } from '../../protocol/index.js';
 import { replied, type Reply } from '../../runtime/index.js';
 import { JOBS } from '../../search/index.js';
 import type { App, Context } from '../context.js';
@@ -53,10 +54,13 @@ const UPDATE = PLAIN_COMMAND.extend({
   changeset: z.strictObject({ retries: JOB_RETRIES.nullish(), timeout: JOB_TIMEOUT_MS.nullish() }),
 });
 
-function addResultRoutes(app: App, { services: { ownership }, traffic }: Context): void {
-  const report = async (key: string, command: (done: Reply<undefined>) => void): Promise<void> => {
+function addResultRoutes(app: App, { services, traffic }: Context): void {
+  const { ownership, access } = services;
+  const report = async (by: Principal, key: string, command: (done: Reply<undefined>) => void): Promise<void> => {
     const handOut = traffic.handOutOf(key);
     try {
+      const rights = access.authority.require(by);
+      if (!rights.can('jobs.work')) await checkJob(services, by.tenant, rights, key);
       await replied(command);
       traffic.handedBack(key, handOut);
     } catch (error) {
@@ -71,12 +75,12 @@ function addResultRoutes(app: App, { services: { ownership }, traffic }: Context
   app.post(
     '/v2/jobs/:key/completion',
     { schema: { summary: 'Complete a job', ...COMMAND, body: COMPLETION } },
-    ({ principal: { tenant }, params: { key }, body }, reply) => {
+    ({ principal, params: { key }, body }, reply) => {
       const variables = toVariables(body.variables);
       const decision = body.result ? decisionOf(body.result) : undefined;
       return noContent(
         reply,
-        report(key, (done) => ownership.runtime.completeJob(tenant, key, variables, done, decision)),
+        report(principal, key, (done) => ownership.runtime.completeJob(principal.tenant, key, variables, done, decision)),
       );
     },
   );
@@ -84,7 +88,7 @@ function addResultRoutes(app: App, { services: { ownership }, traffic }: Context
   app.post(
     '/v2/jobs/:key/failure',
     { schema: { summary: 'Fail a job, with the retries that are left', ...COMMAND, body: FAILURE } },
-    ({ principal: { tenant }, params: { key }, body }, reply) => {
+    ({ principal, params: { key }, body }, reply) => {
       const failure = {
         retries: body.retries ?? 0,
         backoffMs: body.retryBackOff ?? 0,
@@ -93,7 +97,7 @@ function addResultRoutes(app: App, { services: { ownership }, traffic }: Context
       };
       return noContent(
         reply,
-        report(key, (done) => ownership.runtime.failJob(tenant, key, failure, done)),
+        report(principal, key, (done) => ownership.runtime.failJob(principal.tenant, key, failure, done)),
       );
     },
   );
@@ -101,7 +105,7 @@ function addResultRoutes(app: App, { services: { ownership }, traffic }: Context
   app.post(
     '/v2/jobs/:key/error',
     { schema: { summary: 'Throw a business error from a job', ...COMMAND, body: ERROR } },
-    ({ principal: { tenant }, params: { key }, body }, reply) => {
+    ({ principal, params: { key }, body }, reply) => {
       const error = {
         code: body.errorCode,
         message: body.errorMessage ?? '',
@@ -109,7 +113,7 @@ function addResultRoutes(app: App, { services: { ownership }, traffic }: Context
       };
       return noContent(
         reply,
-        report(key, (done) => ownership.runtime.throwJobError(tenant, key, error, done)),
+        report(principal, key, (done) => ownership.runtime.throwJobError(principal.tenant, key, error, done)),
       );
     },
   );

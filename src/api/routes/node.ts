@@ -35,7 +35,7 @@ const TOPOLOGY = z.object({
 const CALLER = z.object({
   username: z.string(),
   displayName: z.string(),
-  email: z.null(),
+  email: z.string().nullable(),
   authorizedComponents: z.array(z.string()),
   tenants: z.array(z.object({ tenantId: z.string(), name: z.string(), description: z.null() })),
   groups: z.array(z.string()),
@@ -45,7 +45,7 @@ const CALLER = z.object({
   canLogout: z.boolean(),
 });
 
-export function addNodeRoutes(app: App, { services: { ownership }, store, sockets, traffic }: Context): void {
+export function addNodeRoutes(app: App, { services: { ownership, access }, store, sockets, traffic }: Context): void {
   app.get(
     '/v2/status',
     {
@@ -88,18 +88,21 @@ export function addNodeRoutes(app: App, { services: { ownership }, store, socket
   app.get(
     '/v2/authentication/me',
     { schema: { summary: 'Who the caller is', tags, response: { 200: CALLER } } },
-    ({ principal: { username, tenant } }) => ({
-      username,
-      displayName: username,
-      email: null,
-      authorizedComponents: ['*'],
-      tenants: [{ tenantId: tenant, name: tenant, description: null }],
-      groups: [],
-      roles: [],
-      salesPlanType: null,
-      c8Links: {},
-      canLogout: false,
-    }),
+    ({ principal }) => {
+      const { username, displayName, email, groups, roles, tenantId, tenantName, credential } = access.profileOf(principal);
+      return {
+        username,
+        displayName,
+        email,
+        authorizedComponents: ['*'],
+        tenants: [{ tenantId, name: tenantName, description: null }],
+        groups,
+        roles,
+        salesPlanType: null,
+        c8Links: {},
+        canLogout: credential === 'session',
+      };
+    },
   );
 
   app.get(

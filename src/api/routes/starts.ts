@@ -2,11 +2,12 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/index.js';
-import { checkTenant, KEY, NAME, TAG, TAG_RULE, TAGS_MAX, VARIABLES } from '../../gateway/index.js';
+import { checkTenant, forbidden, KEY, NAME, TAG, TAG_RULE, TAGS_MAX, VARIABLES } from '../../gateway/index.js';
 import type { Definition } from '../../model/index.js';
 import {
   type ErrorCode,
   type FinishedInstance,
+  type Principal,
   type StartedInstance,
   TidemillError,
   toVariables,
@@ -69,8 +70,9 @@ async function findDefinition(catalog: Catalog, tenant: string, start: Start): P
 
 /** Every failure carries the key, since the instance has started whatever becomes of the wait. */
 async function awaitEnd(
-  { services: { ownership }, traffic }: Context,
-  tenant: string,
+  { services: { ownership, access }, traffic }: Context,
+  principal: Principal,
+  processId: string,
   key: string,
   { fetchVariables, requestTimeout }: Start,
   response: ServerResponse,
@@ -90,8 +92,13 @@ async function awaitEnd(
       response.off('close', abandon);
     });
     if (response.destroyed) abandon();
+    const watch = (): void => {
+      if (access.can(principal, 'instances.start', processId)) cleanUps.push(access.authority.watch(principal, watch));
+      else giveUp(access.authority.rightsOf(principal) ? 'FORBIDDEN' : 'UNAUTHORIZED', 'the caller may no longer wait for it');
+    };
+    watch();
     cleanUps.push(
-      ownership.runtime.awaitEnd(tenant, key, { fetchVariables: fetchVariables ?? undefined }, done),
+      ownership.runtime.awaitEnd(principal.tenant, key, { fetchVariables: fetchVariables ?? undefined }, done),
     );
   });
   try {
@@ -108,7 +115,7 @@ async function awaitEnd(
 }
 
 export function addStartRoute(app: App, context: Context): void {
-  const { catalog, ownership, search } = context.services;
+  const { catalog, ownership, search, access } = context.services;
   app.post(
     '/v2/process-instances',
     {
@@ -120,7 +127,8 @@ export function addStartRoute(app: App, context: Context): void {
         response: { 200: STARTED },
       },
     },
-    async ({ principal: { tenant, username }, headers, body }, reply) => {
+    async ({ principal, headers, body }, reply) => {
+      const { tenant, username } = principal;
       checkTenant(tenant, body.tenantId);
       // Before the look-up: a node that does not serve may not know the latest definitions.
       const { runtime } = ownership;
@@ -132,6 +140,8 @@ export function addStartRoute(app: App, context: Context): void {
         startedBy: username,
         tags: body.tags?.length ? [...new Set(body.tags)] : undefined,
       };
+      const { id } = request.definition.process;
+      if (!access.authority.require(principal).can('instances.start', id)) throw forbidden('instances.start', 'this process');
       const started = await replied<StartedInstance>((done) => runtime.start(request, done));
       const { key, duplicate } = started;
       if (duplicate) reply.header('idempotent-replayed', 'true');
@@ -142,7 +152,7 @@ export function addStartRoute(app: App, context: Context): void {
         processDefinitionKey: started.processDefinitionKey,
         processDefinitionVersion: started.processDefinitionVersion,
         tenantId: tenant,
-        variables: body.awaitCompletion ? await awaitEnd(context, tenant, key, body, reply.raw) : {},
+        variables: body.awaitCompletion ? await awaitEnd(context, principal, id, key, body, reply.raw) : {},
         tags,
         businessId,
       };

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { DEBUG_LIMITS } from '../../debug/index.js';
-import { type DebugCommand, type DebugOperations, LIMITS, toVariables } from '../../protocol/index.js';
+import { type DebugCommand, type DebugOperations, LIMITS, type Principal, toVariables } from '../../protocol/index.js';
 import { servingCatalog } from './definitions.js';
 import { KEY, NAME, VARIABLES } from './input.js';
 import { ACTIVATIONS, toActivations } from './instances.js';
 import { JOB_TIMEOUT_MS, parseJobDecision } from './jobs.js';
-import { operation, type OperationTable } from './operation.js';
+import { type Operation, operation, type OperationTable, type Services } from './operation.js';
+import { forbidden } from './rule.js';
 
 const { settingsMax, expressionLengthMax, findingStepsMax, waitMsMax } = DEBUG_LIMITS;
 
@@ -109,30 +110,52 @@ const COMMAND = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('advanceClock'), by: z.union([JOB_TIMEOUT_MS, NAME]).optional() }),
 ]) satisfies z.ZodType<DebugCommand>;
 
+/** A copy shows all of its instance, from the outermost process down. */
+async function checkMayCopy({ access, search }: Services, principal: Principal, key: string): Promise<void> {
+  if (access.can(principal, 'instances.read')) return;
+  const root = (await search.replay(principal.tenant, key))?.instance.root;
+  if (!root || !access.can(principal, 'instances.read', root.definition.process.id))
+    throw forbidden('instances.read', 'the instance that is copied');
+}
+
+/** The caller may have lost the right to a copy since it was made, or come with a narrower token. */
+function onSession<Input extends { id: string }, Output>(
+  schema: z.ZodType<Input>,
+  run: Operation<Output, Input>,
+): Operation<Output> {
+  return operation(schema, (services, principal, input, requestId) => {
+    const { copyOf, processId } = services.debuggers.get(principal, input.id).summary;
+    if (copyOf !== null && !services.access.can(principal, 'instances.read', processId))
+      throw forbidden('instances.read', 'the instance that is copied');
+    return run(services, principal, input, requestId);
+  });
+}
+
 export const DEBUG_OPERATIONS: OperationTable<keyof DebugOperations> = {
-  openDebugSession: operation(SOURCE, (services, principal, source, requestId) => {
+  openDebugSession: operation(SOURCE, async (services, principal, source, requestId) => {
     servingCatalog(services);
+    if (source.instanceKey !== undefined) await checkMayCopy(services, principal, source.instanceKey);
     return services.debuggers.open(principal, source, services.logger, requestId);
   }),
-  commandDebugSession: operation(
+  commandDebugSession: onSession(
     BY_ID.extend({ command: COMMAND, waitMs: z.int().min(0).max(waitMsMax).default(waitMsMax) }),
     ({ debuggers }, principal, { id, command, waitMs }, requestId) =>
       debuggers.command(principal, id, command, waitMs, requestId),
   ),
-  getDebugSession: operation(BY_ID, ({ debuggers }, principal, { id }) =>
+  getDebugSession: onSession(BY_ID, ({ debuggers }, principal, { id }) =>
     Promise.resolve(debuggers.get(principal, id).view()),
   ),
   getDebugSessions: operation(z.strictObject({}), ({ debuggers }, principal) =>
     Promise.resolve(debuggers.list(principal)),
   ),
-  getDebugHistory: operation(BY_ID, ({ debuggers }, principal, { id }) =>
+  getDebugHistory: onSession(BY_ID, ({ debuggers }, principal, { id }) =>
     Promise.resolve(debuggers.get(principal, id).history()),
   ),
   getDebugXml: operation(
     BY_ID.extend({ processId: NAME.optional() }),
     ({ debuggers }, principal, { id, processId }) => debuggers.xmlOf(principal, id, processId),
   ),
-  evaluateInDebugSession: operation(
+  evaluateInDebugSession: onSession(
     BY_ID.extend({ expression: EXPRESSION, at }),
     ({ debuggers }, principal, input) =>
       Promise.resolve(debuggers.get(principal, input.id).evaluate(input.expression, input.at)),

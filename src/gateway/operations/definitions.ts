@@ -3,6 +3,7 @@ import { type Catalog, describeForm, type ProcessVersion } from '../../catalog/i
 import type { FormReference } from '../../model/index.js';
 import { type Form, TidemillError } from '../../protocol/index.js';
 import { PROCESS_DEFINITIONS } from '../../search/index.js';
+import { withinVersionQuota } from './file-models.js';
 import { BY_KEY, NAME } from './input.js';
 import { operation, type OperationTable, searching, type Services } from './operation.js';
 
@@ -37,8 +38,14 @@ export const DEFINITION_OPERATIONS: OperationTable<
 > = {
   deploy: operation(
     z.strictObject({ resources: z.array(z.object({ name: NAME, content: CONTENT })) }),
-    async (services, { tenant, username }, { resources }) => {
-      const deployment = await servingCatalog(services).deploy(tenant, resources, username);
+    async (services, principal, { resources }) => {
+      const { tenant, username } = principal;
+      const deployment = await withinVersionQuota(
+        services,
+        principal,
+        () => Promise.resolve(resources),
+        () => servingCatalog(services).deploy(tenant, resources, username),
+      );
       // The timer start events that it has set are part of the answer.
       await services.ownership.runtime.committed();
       const files = resources.map(({ name }) => name);

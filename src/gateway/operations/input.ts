@@ -1,6 +1,6 @@
 // The schemas that many inputs share, and the wording of what is wrong with an input.
 import { z } from 'zod';
-import { isName, LIMITS, TidemillError } from '../../protocol/index.js';
+import { DEFAULT_TENANT, isName, LIMITS, TidemillError } from '../../protocol/index.js';
 import type { SearchInput } from '../../search/index.js';
 
 const ISSUES_SHOWN_MAX = 5;
@@ -52,9 +52,9 @@ export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Inp
   return result.data;
 }
 
-/** Clients name a tenant unasked, and may name only their own. */
+/** A caller may name only their own tenant. Camunda's clients send `<default>` unasked, so that means their own too. */
 export function checkTenant(own: string, named: unknown): void {
-  if (typeof named !== 'string' || named === own) return;
+  if (typeof named !== 'string' || named === own || named === DEFAULT_TENANT) return;
   const shown = named.slice(0, LIMITS.nameLengthMax);
   throw new TidemillError('FORBIDDEN', `The tenant '${shown}' is not the caller's, which is '${own}'`);
 }
@@ -64,7 +64,8 @@ export function withinTenant(own: string, input: SearchInput): SearchInput {
   const filter = input.filter?.tenantId as string | { $eq?: string; $in?: string[] } | null | undefined;
   const named = typeof filter === 'string' ? [filter] : [filter?.$eq, ...(filter?.$in ?? [])];
   for (const tenant of named) checkTenant(own, tenant);
-  return input;
+  if (own === DEFAULT_TENANT || !named.includes(DEFAULT_TENANT)) return input;
+  return { ...input, filter: { ...input.filter, tenantId: own } };
 }
 
 /** A member that is there but undefined would overwrite what it was meant to leave alone. */

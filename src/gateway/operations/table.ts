@@ -21,10 +21,14 @@ import { DECISION_OPERATIONS } from './decisions.js';
 import { DEFINITION_OPERATIONS } from './definitions.js';
 import { EVENT_OPERATIONS } from './events.js';
 import { INCIDENT_OPERATIONS } from './incidents.js';
+import { parseInput } from './input.js';
 import { INSTANCE_OPERATIONS } from './instances.js';
 import { JOB_OPERATIONS } from './jobs.js';
+import { Limit, limiterOf } from './limits/index.js';
 import type { OperationTable, Services } from './operation.js';
 import { REPAIR_OPERATIONS } from './repairs.js';
+import { meets, meetsInPart, permissionsOf, type Rule, unmet } from './rule.js';
+import { RULES } from './rules.js';
 import { USER_TASK_OPERATIONS } from './user-tasks.js';
 import { VARIABLE_OPERATIONS } from './variables.js';
 import { VERSION_OPERATIONS } from './versions.js';
@@ -56,6 +60,39 @@ export function inputSchemaOf(name: OperationName): z.ZodType | undefined {
   return OPERATIONS[name].schema?.();
 }
 
+/** Whether a caller who holds its permission for some processes only may call it. */
+export const isLimitable = (name: OperationName): boolean => limiterOf(name) !== undefined;
+
+/** The one way into an operation, where its rule is enforced. */
+async function perform<Name extends OperationName>(
+  services: Services,
+  principal: Principal,
+  name: Name,
+  input: unknown,
+  requestId?: RequestId,
+): Promise<OutputOf<Name>> {
+  const { authority } = services.access;
+  const rights = authority.require(principal);
+  const rule: Rule = RULES[name];
+  const run = (given: unknown): Promise<OutputOf<Name>> => OPERATIONS[name](services, principal, given, requestId);
+  let result: OutputOf<Name>;
+  if (meets(rights, rule)) {
+    result = await run(input);
+  } else {
+    const limiter = meetsInPart(rights, rule) ? limiterOf(name) : undefined;
+    if (!limiter) throw unmet(rights, rule);
+    const schema = inputSchemaOf(name);
+    if (schema) parseInput(schema, input);
+    result = await limiter(new Limit(services, principal, rights, rule), (input ?? {}) as InputOf<Name>, run);
+  }
+  // A read may have waited, and must not hand over what the caller has lost the right to meanwhile.
+  if (authority.rightsOf(principal) !== rights && permissionsOf(rule).some((each) => each.endsWith('.read'))) {
+    const now = authority.require(principal);
+    if (!meets(now, rule) && now.lacking(rights)) throw unmet(now, rule);
+  }
+  return result;
+}
+
 /** For a caller that knows which operation it wants. The input is checked all the same. */
 export function callOperation<Name extends OperationName>(
   services: Services,
@@ -63,7 +100,7 @@ export function callOperation<Name extends OperationName>(
   name: Name,
   input: { [Field in keyof InputOf<Name>]: unknown },
 ): Promise<OutputOf<Name>> {
-  return OPERATIONS[name](services, principal, input);
+  return perform(services, principal, name, input);
 }
 
 /** For a name and an input that came over the wire. */
@@ -77,5 +114,5 @@ export async function runOperation(
   if (!Object.hasOwn(OPERATIONS, name)) {
     throw new TidemillError('INVALID_ARGUMENT', `This server has no operation '${name.slice(0, 100)}'`);
   }
-  return OPERATIONS[name as OperationName](services, principal, input, requestId);
+  return perform(services, principal, name as OperationName, input, requestId);
 }

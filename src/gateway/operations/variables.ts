@@ -18,8 +18,9 @@ export async function findVariables(
   tenant: string,
   query: SearchInput,
   truncate: boolean,
+  resource = VARIABLE_RECORDS,
 ): Promise<SearchResult<VariableRecord>> {
-  const { items, page } = await search.find(VARIABLE_RECORDS, tenant, query);
+  const { items, page } = await search.find(resource, tenant, query);
   return { items: items.map((item) => (truncate ? truncated(item) : { ...item, isTruncated: false })), page };
 }
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { VERSION_LIMITS, type Versions } from '../../catalog/index.js';
-import { LIMITS, type ModelVersion, type VersionOperations } from '../../protocol/index.js';
+import { LIMITS, type ModelVersion, type Principal, type Resource, type VersionOperations } from '../../protocol/index.js';
 import { CONTENT, servingCatalog } from './definitions.js';
+import { withinVersionQuota } from './file-models.js';
 import { BY_KEY, KEY, NAME } from './input.js';
 import { operation, type OperationTable, type Services } from './operation.js';
 
@@ -43,6 +44,16 @@ async function inForce(
   return versions;
 }
 
+function fromDraft(
+  services: Services,
+  principal: Principal,
+  key: string,
+  change: (versions: Versions) => Promise<ModelVersion[]>,
+): Promise<ModelVersion[]> {
+  const readDraft = async (): Promise<Resource[]> => [await services.versions.drafts.get(principal.tenant, key)];
+  return withinVersionQuota(services, principal, readDraft, () => inForce(services, change));
+}
+
 export const VERSION_OPERATIONS: OperationTable<keyof VersionOperations> = {
   getDrafts: operation(z.strictObject({}), ({ versions }, { tenant }) => versions.drafts.list(tenant)),
   createDraft: operation(
@@ -73,10 +84,10 @@ export const VERSION_OPERATIONS: OperationTable<keyof VersionOperations> = {
   }),
   checkDraft: operation(BY_KEY, ({ versions }, { tenant }, { key }) => versions.checkDraft(tenant, key)),
   saveVersion: operation(SAVING, (services, principal, input) =>
-    inForce(services, (versions) => versions.saveDraft(principal, input)),
+    fromDraft(services, principal, input.key, (versions) => versions.saveDraft(principal, input)),
   ),
   releaseDraft: operation(SAVING.extend(OVERRIDE), (services, principal, input) =>
-    inForce(services, (versions) => versions.releaseDraft(principal, input)),
+    fromDraft(services, principal, input.key, (versions) => versions.releaseDraft(principal, input)),
   ),
 
   getVersions: operation(

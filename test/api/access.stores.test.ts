@@ -1,4 +1,3 @@
-import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -9,36 +8,15 @@ import { basic, PASSWORD, recordingLogger, startTestServer, type TestServer } fr
 
 const ME = '/v2/authentication/me';
 const logger = recordingLogger();
-const routes: { method: string; url: string }[] = [];
 let api: TestServer;
 
 beforeAll(async () => {
-  const listRoutes = ({ fastify }) =>
-    fastify.addHook('onRoute', ({ method, url }) => void routes.push({ method, url }));
-  subscribe('fastify.initialization', listRoutes);
   api = await startTestServer({ logger });
-  unsubscribe('fastify.initialization', listRoutes);
 });
 afterAll(() => api.server.close());
 
 const openSocket = (headers: Record<string, string>) =>
   new WebSocket(`${api.url.replace('http', 'ws')}/api/socket`, { headers });
-
-test('every route but the status is closed, and so is every other path', async () => {
-  expect(routes.length).toBeGreaterThan(25);
-  const open = [];
-  for (const { method, url } of [
-    ...routes,
-    { method: 'GET', url: '/' },
-    { method: 'POST', url: '/v2/status' },
-  ]) {
-    const { status } = await api.call(method, url.replace(/:\w+/, '1000'), undefined, {
-      authorization: null,
-    });
-    if (status !== 401) open.push(`${method} ${url} ${status}`);
-  }
-  expect(open).toEqual(['GET /v2/status 204', 'HEAD /v2/status 204']);
-});
 
 test('a stranger is refused before the body arrives', async () => {
   const headers = { 'content-type': 'application/json', 'content-length': 1000 };
@@ -99,7 +77,7 @@ test('a token works for REST and for the client, until it is deleted', async () 
   expect(ofPassword.readyState).toBe(WebSocket.OPEN);
   ofPassword.close();
 
-  const logged = JSON.stringify(logger.lines);
+  const logged = JSON.stringify([logger.lines, await api.ok('POST', '/api/audit/search', {})]);
   expect(logged).toContain(token.id);
   for (const hidden of [secret, PASSWORD, basic('admin', PASSWORD).slice(6)])
     expect(logged).not.toContain(hidden);

@@ -53,7 +53,19 @@ export async function startTestServer(options: ServerOptions = {}) {
     return body;
   }
 
+  let callerCount = 0;
+  /** A caller with just these grants. It is an OAuth client, which costs no slow hash. */
+  async function callerWith(grants: unknown[], by: CallOptions = {}) {
+    const name = `caller-${++callerCount}`;
+    await ok('PUT', `/api/roles/${name}`, { grants }, by);
+    const { secret } = await ok('POST', '/api/oauth/clients', { clientId: name, roles: [name] }, by);
+    const form = { grant_type: 'client_credentials', client_id: name, client_secret: secret };
+    const token = (await ok('POST', '/api/oauth/token', form, { authorization: null })).access_token;
+    return { name, secret, token, authorization: `Bearer ${token}` };
+  }
+
   return {
+    callerWith,
     server,
     settings,
     url: server.url,

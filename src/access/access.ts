@@ -61,7 +61,16 @@ export class Access {
     const authority = (this.authority = new Authority(registry, directory));
     const signIns = new SignInLog(store, logger);
     const credentials = new Credentials({ store, authority, signIns, catchUp: () => this.catchUp() });
-    const core = (this.core = { store, directory, ownership, logger, registry, authority, credentials, signIns });
+    const core = (this.core = {
+      store,
+      directory,
+      ownership,
+      logger,
+      registry,
+      authority,
+      credentials,
+      signIns,
+    });
     this.credentials = credentials;
     this.accounts = new Accounts(core, oidc?.issuer);
     this.roles = new Roles(core);
@@ -72,7 +81,9 @@ export class Access {
     this.quotas = new QuotaKeeper(core);
     this.tenants = new Tenants(core, this.quotas);
     directory.onChange(() => authority.changed());
-    directory.addGuard((...change) => guardMembers({ core, roles: this.roles, accounts: this.accounts }, ...change));
+    directory.addGuard((...change) =>
+      guardMembers({ core, roles: this.roles, accounts: this.accounts }, ...change),
+    );
   }
 
   /** Without a process, whether it holds for all of them. A principal that was made in code can do anything. */

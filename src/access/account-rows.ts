@@ -19,7 +19,10 @@ export const tenantNamed = (name: string): string => (name === 'default' ? DEFAU
 
 export function splitSignInName(name: string): { tenant: string | undefined; username: string } {
   const slash = name.indexOf('/');
-  return { tenant: slash < 0 ? undefined : tenantNamed(name.slice(0, slash)), username: name.slice(slash + 1) };
+  return {
+    tenant: slash < 0 ? undefined : tenantNamed(name.slice(0, slash)),
+    username: name.slice(slash + 1),
+  };
 }
 
 export function readAccount(db: Db, { tenant, username }: Principal): Promise<AccountTable | undefined> {
@@ -53,7 +56,10 @@ export async function writePassword(
 }
 
 /** Gives `admin` a password unless it has one, and then returns it. */
-export async function ensureAdminPassword(store: Store, given: string | undefined): Promise<string | undefined> {
+export async function ensureAdminPassword(
+  store: Store,
+  given: string | undefined,
+): Promise<string | undefined> {
   if (await readAccount(store.reads, ADMIN)) return undefined;
   // Hexadecimal, so that no shell, URL or double click splits it.
   const password = given ?? randomBytes(16).toString('hex');

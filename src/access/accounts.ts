@@ -36,7 +36,11 @@ export class Accounts {
   }
 
   /** Throws if one of `before` can sign in, and none of `after` could. */
-  async checkAdministratorStays(tenant: string, before: readonly Member[], after: readonly Member[]): Promise<void> {
+  async checkAdministratorStays(
+    tenant: string,
+    before: readonly Member[],
+    after: readonly Member[],
+  ): Promise<void> {
     const { withPassword, subjects } = await this.read(tenant);
     const signsIn = ({ username, email }: Member): boolean =>
       withPassword.has(username) || subjects.has(username) || (this.issuer !== undefined && email !== null);
@@ -57,11 +61,13 @@ export class Accounts {
       throw new TidemillError('FORBIDDEN', 'Changing a password needs a password or a session, not a token');
     checkPassword(password);
     const attempt = { method: 'password', address: undefined } as const;
-    await this.core.credentials.checkPassword(`${by.tenant}/${by.username}`, current, attempt).catch((error: unknown) => {
-      // A console takes a 401 for the end of its session.
-      const isWrong = error instanceof TidemillError && error.code === 'UNAUTHORIZED';
-      throw isWrong ? new TidemillError('FORBIDDEN', 'The current password is wrong') : error;
-    });
+    await this.core.credentials
+      .checkPassword(`${by.tenant}/${by.username}`, current, attempt)
+      .catch((error: unknown) => {
+        // A console takes a 401 for the end of its session.
+        const isWrong = error instanceof TidemillError && error.code === 'UNAUTHORIZED';
+        throw isWrong ? new TidemillError('FORBIDDEN', 'The current password is wrong') : error;
+      });
     await this.replace(by, by.username, password, 'password.change');
   }
 
@@ -75,14 +81,24 @@ export class Accounts {
     if (!(await readAccount(this.core.store.reads, { tenant, username }))) {
       // Nothing shows that the new subject, or the address, leads back to them.
       const admins = [...this.core.directory.members(tenant)].filter(isAdministrator);
-      await this.checkAdministratorStays(tenant, admins, admins.filter((admin) => admin.username !== username));
+      await this.checkAdministratorStays(
+        tenant,
+        admins,
+        admins.filter((admin) => admin.username !== username),
+      );
     }
     const matches = (pass: Pass): boolean => pass.kind === 'session' && pass.isOf({ tenant, username });
     await revoking(this.core, matches, async (db) => {
-      await db.deleteFrom('account_identity').where('tenant', '=', tenant).where('username', '=', username).execute();
+      await db
+        .deleteFrom('account_identity')
+        .where('tenant', '=', tenant)
+        .where('username', '=', username)
+        .execute();
       const sessions = db.deleteFrom('browser_session').where('tenant', '=', tenant);
       await sessions.where('username', '=', username).where('method', '=', 'oidc').execute();
-      await recordAudit(db, by, subject === undefined ? 'subject.unlink' : 'subject.link', username, { subject });
+      await recordAudit(db, by, subject === undefined ? 'subject.unlink' : 'subject.link', username, {
+        subject,
+      });
       if (subject === undefined) return;
       const { numInsertedOrUpdatedRows } = await db
         .insertInto('account_identity')
@@ -96,7 +112,11 @@ export class Accounts {
 
   private async read(tenant: string): Promise<{ withPassword: Set<string>; subjects: Map<string, string> }> {
     const { reads } = this.core.store;
-    const accounts = await reads.selectFrom('account').select('username').where('tenant', '=', tenant).execute();
+    const accounts = await reads
+      .selectFrom('account')
+      .select('username')
+      .where('tenant', '=', tenant)
+      .execute();
     const ofTenant = reads.selectFrom('account_identity').selectAll().where('tenant', '=', tenant);
     const links = await ofTenant.where('issuer', '=', this.issuer ?? '').execute();
     return {

@@ -90,7 +90,8 @@ export class Authority {
   }
 
   private tellWatches(): void {
-    for (const watch of this.watches) if (this.rightsOf(watch.pass.principal) !== watch.rights) this.end(watch);
+    for (const watch of this.watches)
+      if (this.rightsOf(watch.pass.principal) !== watch.rights) this.end(watch);
   }
 
   private end(watch: Watch): void {

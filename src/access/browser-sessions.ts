@@ -30,7 +30,8 @@ export class BrowserSessions {
     const account = await this.core.credentials.checkPassword(name, password, attempt);
     return this.open(account, 'password', visitor, async (db) => {
       // It may have been changed during the slow hash, and the session would outlive that change.
-      if ((await readAccount(db, account))?.password_hash !== account.password_hash) throw refusedCredentials();
+      if ((await readAccount(db, account))?.password_hash !== account.password_hash)
+        throw refusedCredentials();
     });
   }
 
@@ -56,7 +57,10 @@ export class BrowserSessions {
     };
     const ended = await this.core.store.transaction(async (db) => {
       await confirm(db);
-      await db.deleteFrom('browser_session').where('creation_time', '<', now - ACCESS_LIMITS.sessionLifeMs).execute();
+      await db
+        .deleteFrom('browser_session')
+        .where('creation_time', '<', now - ACCESS_LIMITS.sessionLifeMs)
+        .execute();
       const own = await this.read(db, tenant, username);
       const ids = own.slice(ACCESS_LIMITS.sessionsPerUserMax - 1).map(({ id }) => id);
       if (ids.length > 0) await db.deleteFrom('browser_session').where('id', 'in', ids).execute();

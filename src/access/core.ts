@@ -39,7 +39,11 @@ export async function revoking(
 }
 
 /** Whoever sets a member's password or link can become that member. */
-export function checkMayManage({ directory, registry, authority }: Core, by: Principal, username: string): void {
+export function checkMayManage(
+  { directory, registry, authority }: Core,
+  by: Principal,
+  username: string,
+): void {
   const rights = authority.require(by);
   if (!rights.can('access.manage'))
     throw new TidemillError('FORBIDDEN', "This needs the permission 'access.manage'");
@@ -49,10 +53,15 @@ export function checkMayManage({ directory, registry, authority }: Core, by: Pri
 }
 
 /** Whose tokens or sessions a caller asks for, and may see or end. Undefined for everybody's. */
-export function ownerAsked({ authority }: Core, by: Principal, { username, all }: OwnerQuery): string | undefined {
+export function ownerAsked(
+  { authority }: Core,
+  by: Principal,
+  { username, all }: OwnerQuery,
+): string | undefined {
   const owner = username ?? (all ? undefined : by.username);
   if (authority.require(by).can('access.manage')) return owner;
-  if (owner !== by.username) throw new TidemillError('FORBIDDEN', "This needs the permission 'access.manage'");
+  if (owner !== by.username)
+    throw new TidemillError('FORBIDDEN', "This needs the permission 'access.manage'");
   if (passOf(by)?.scopes)
     throw new TidemillError('FORBIDDEN', "A token with scopes cannot manage its owner's credentials");
   return owner;

@@ -137,7 +137,10 @@ export class Credentials {
       case 'basic':
         return this.verifyBasic(Buffer.from(value, 'base64').toString(), { method: 'basic', address });
       case 'bearer':
-        return this.verifySecret(value.startsWith(SECRET_PREFIXES.clientToken) ? clientPass : tokenPass, value);
+        return this.verifySecret(
+          value.startsWith(SECRET_PREFIXES.clientToken) ? clientPass : tokenPass,
+          value,
+        );
       default:
         throw new TidemillError(
           'UNAUTHORIZED',

@@ -33,7 +33,10 @@ export type TokenAnswer =
 const WRONG_CLIENT = { error: 'invalid_client', description: 'The client id or secret is wrong' } as const;
 
 const rolesOf = ({ roles }: OAuthClientTable): string[] => JSON.parse(roles) as string[];
-const keyOf = ({ tenant, client_id }: OAuthClientTable): { tenant: string; client_id: string } => ({ tenant, client_id });
+const keyOf = ({ tenant, client_id }: OAuthClientTable): { tenant: string; client_id: string } => ({
+  tenant,
+  client_id,
+});
 const principalOf = (row: OAuthClientTable): Principal => ({
   tenant: row.tenant,
   username: usernameOfClient(row.client_id),
@@ -42,7 +45,14 @@ const principalOf = (row: OAuthClientTable): Principal => ({
 function describe(row: OAuthClientTable): OAuthClient {
   const { client_id: clientId, description, audience } = row;
   const { username } = principalOf(row);
-  return { clientId, username, description, roles: rolesOf(row), audience, creationTime: isoTime(row.creation_time) };
+  return {
+    clientId,
+    username,
+    description,
+    roles: rolesOf(row),
+    audience,
+    creationTime: isoTime(row.creation_time),
+  };
 }
 
 export class OAuthClients {
@@ -55,7 +65,12 @@ export class OAuthClients {
     return this.core.registry.clients.filter((row) => row.tenant === tenant).map(describe);
   }
 
-  create(by: Principal, clientId: string, settings: ClientSettings, requestId?: RequestId): Promise<OAuthClient & WithSecret> {
+  create(
+    by: Principal,
+    clientId: string,
+    settings: ClientSettings,
+    requestId?: RequestId,
+  ): Promise<OAuthClient & WithSecret> {
     const { registry } = this.core;
     const { secret, hash } = makeSecret('client');
     const request = requestText(requestId);
@@ -75,7 +90,9 @@ export class OAuthClients {
   }
 
   update(by: Principal, clientId: string, settings: ClientSettings): Promise<OAuthClient> {
-    return this.core.registry.change((db) => this.write(db, by, 'client.update', this.managed(by, clientId), settings));
+    return this.core.registry.change((db) =>
+      this.write(db, by, 'client.update', this.managed(by, clientId), settings),
+    );
   }
 
   renewSecret(by: Principal, clientId: string): Promise<OAuthClient & WithSecret> {
@@ -88,7 +105,10 @@ export class OAuthClients {
 
   delete(by: Principal, clientId: string): Promise<void> {
     return this.endingTokens(by, clientId, async (db, row) => {
-      await db.deleteFrom('oauth_client').where((where) => where.and(keyOf(row))).execute();
+      await db
+        .deleteFrom('oauth_client')
+        .where((where) => where.and(keyOf(row)))
+        .execute();
       await recordAudit(db, by, 'client.delete', clientId, { roles: rolesOf(row) });
     });
   }
@@ -97,7 +117,9 @@ export class OAuthClients {
   async issueToken({ clientId, secret, audience, scopes, address }: TokenRequest): Promise<TokenAnswer> {
     const { registry, authority, signIns, store } = this.core;
     const { tenant, username: id } = splitSignInName(clientId);
-    const named = registry.clients.filter((row) => row.client_id === id && row.tenant === (tenant ?? row.tenant));
+    const named = registry.clients.filter(
+      (row) => row.client_id === id && row.tenant === (tenant ?? row.tenant),
+    );
     const given = hashSecret(secret);
     const client = named.find((row) => row.secret_hash === given);
     const attempt = { method: 'client', address } as const;
@@ -118,10 +140,17 @@ export class OAuthClients {
     return { token };
   }
 
-  private async insertToken(db: Db, client: OAuthClientTable, scopes: readonly string[]): Promise<string | undefined> {
+  private async insertToken(
+    db: Db,
+    client: OAuthClientTable,
+    scopes: readonly string[],
+  ): Promise<string | undefined> {
     const key = keyOf(client);
     // Its secret may have been replaced while this waited for its turn.
-    const clients = db.selectFrom('oauth_client').select('secret_hash').where((where) => where.and(key));
+    const clients = db
+      .selectFrom('oauth_client')
+      .select('secret_hash')
+      .where((where) => where.and(key));
     if ((await clients.executeTakeFirst())?.secret_hash !== client.secret_hash) return undefined;
     const now = Date.now();
     await db.deleteFrom('oauth_token').where('expiry_time', '<=', now).execute();
@@ -164,7 +193,10 @@ export class OAuthClients {
     const principal = principalOf(this.managed(by, clientId));
     const change = registry.change(async (db) => {
       const row = this.managed(by, clientId);
-      await db.deleteFrom('oauth_token').where((where) => where.and(keyOf(row))).execute();
+      await db
+        .deleteFrom('oauth_token')
+        .where((where) => where.and(keyOf(row)))
+        .execute();
       return write(db, row);
     });
     return change.finally(() => credentials.revoke((pass) => pass.isOf(principal)));
@@ -180,7 +212,12 @@ export class OAuthClients {
     const unknown = roles.find((name) => !this.core.registry.role(by.tenant, name));
     if (unknown !== undefined) throw new TidemillError('INVALID_ARGUMENT', `There is no role '${unknown}'`);
     this.roles.checkMayAssign(by, roles);
-    const row = { ...base, description: storableText(description), roles: JSON.stringify([...new Set(roles)]), audience };
+    const row = {
+      ...base,
+      description: storableText(description),
+      roles: JSON.stringify([...new Set(roles)]),
+      audience,
+    };
     await db
       .insertInto('oauth_client')
       .values(row)

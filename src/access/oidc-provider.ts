@@ -27,7 +27,10 @@ export interface Identity {
 export function checkOidcSettings({ issuer }: OidcSettings): void {
   const url = URL.canParse(issuer) ? new URL(issuer) : undefined;
   if (url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK_HOST.test(url.hostname))) return;
-  throw new TidemillError('INVALID_ARGUMENT', 'The OIDC issuer must be an https address, or http on this machine');
+  throw new TidemillError(
+    'INVALID_ARGUMENT',
+    'The OIDC issuer must be an https address, or http on this machine',
+  );
 }
 
 export class OidcProvider {
@@ -37,7 +40,11 @@ export class OidcProvider {
 
   async begin(redirectUri: string): Promise<{ location: string; checks: OidcChecks }> {
     const client = await import('openid-client');
-    const checks = { state: client.randomState(), nonce: client.randomNonce(), verifier: client.randomPKCECodeVerifier() };
+    const checks = {
+      state: client.randomState(),
+      nonce: client.randomNonce(),
+      verifier: client.randomPKCECodeVerifier(),
+    };
     const { href } = client.buildAuthorizationUrl(await this.discover(), {
       redirect_uri: redirectUri,
       scope: 'openid email',
@@ -64,7 +71,10 @@ export class OidcProvider {
     const { email, email_verified: isVerified } = isElsewhere
       ? await client.fetchUserInfo(configuration, tokens.access_token, claims.sub)
       : claims;
-    return { subject: claims.sub, email: isVerified === true && typeof email === 'string' ? email : undefined };
+    return {
+      subject: claims.sub,
+      email: isVerified === true && typeof email === 'string' ? email : undefined,
+    };
   }
 
   private discover(): Promise<Configuration> {
@@ -84,7 +94,10 @@ export class OidcProvider {
     const authenticate: Parameters<typeof client.discovery>[3] = (server, ...request) => {
       if (clientSecret === undefined) return client.None()(server, ...request);
       const takesPost = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
-      return (takesPost ? client.ClientSecretPost : client.ClientSecretBasic)(clientSecret)(server, ...request);
+      return (takesPost ? client.ClientSecretPost : client.ClientSecretBasic)(clientSecret)(
+        server,
+        ...request,
+      );
     };
     return client.discovery(url, clientId, undefined, authenticate, { execute, timeout: TIMEOUT_SECONDS });
   }

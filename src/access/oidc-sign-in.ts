@@ -33,7 +33,12 @@ export class OidcSignIn {
   }
 
   /** Gives the secret for the session's cookie. */
-  async finish(callback: URL, checks: OidcChecks, tenant: string | undefined, visitor: Visitor): Promise<string> {
+  async finish(
+    callback: URL,
+    checks: OidcChecks,
+    tenant: string | undefined,
+    visitor: Visitor,
+  ): Promise<string> {
     const refuse = (reason: string): TidemillError => {
       this.core.signIns.failed(undefined, { method: 'oidc', address: visitor.address }, reason);
       return new TidemillError('UNAUTHORIZED', `The sign-in failed: ${reason}`);
@@ -59,7 +64,10 @@ export class OidcSignIn {
   private async matches(db: Db, { subject, email }: Identity, only: string | undefined): Promise<Match[]> {
     const { registry, directory, authority } = this.core;
     if (!isName(subject)) return [];
-    const ofIssuer = db.selectFrom('account_identity').selectAll().where('issuer', '=', this.provider.settings.issuer);
+    const ofIssuer = db
+      .selectFrom('account_identity')
+      .selectAll()
+      .where('issuer', '=', this.provider.settings.issuer);
     const all = await ofIssuer.where('subject', '=', subject).execute();
     const links = all.filter(({ tenant }) => tenant === (only ?? tenant));
     if (links.length > 0 || email === undefined)
@@ -70,7 +78,10 @@ export class OidcSignIn {
     for (const tenant of only === undefined ? registry.tenants.keys() : [only]) {
       for (const { username, email: own } of [...directory.members(tenant)]) {
         if (own === null || fold(own) !== fold(email) || !authority.rolesOf({ tenant, username })) continue;
-        const link = await ofIssuer.where('tenant', '=', tenant).where('username', '=', username).executeTakeFirst();
+        const link = await ofIssuer
+          .where('tenant', '=', tenant)
+          .where('username', '=', username)
+          .executeTakeFirst();
         if (!link) found.push({ tenant, username, isLinked: false });
       }
     }

@@ -16,7 +16,8 @@ export const isLive = (session: BrowserSessionTable, now: number): boolean =>
 
 export function passwordPass(store: Store, account: AccountTable): Pass {
   const { tenant, username, password_hash: hash } = account;
-  const holds = async (): Promise<boolean> => (await readAccount(store.reads, account))?.password_hash === hash;
+  const holds = async (): Promise<boolean> =>
+    (await readAccount(store.reads, account))?.password_hash === hash;
   return new Pass({ kind: 'password', tenant, username, holds });
 }
 

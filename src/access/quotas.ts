@@ -7,7 +7,13 @@ import type { Core } from './core.js';
 
 /** Stored bytes are summed this often, and only while a tenant has that quota. */
 const MEASURE_MS = 10_000;
-const NONE: Quotas = { startsPerSecond: null, activeInstances: null, users: null, versions: null, storedBytes: null };
+const NONE: Quotas = {
+  startsPerSecond: null,
+  activeInstances: null,
+  users: null,
+  versions: null,
+  storedBytes: null,
+};
 
 export const quotasOf = (row: TenantTable | undefined): Quotas => ({
   ...NONE,
@@ -27,14 +33,19 @@ export class QuotaKeeper {
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
 
-  constructor(private readonly core: Pick<Core, 'store' | 'directory' | 'ownership' | 'logger' | 'registry'>) {}
+  constructor(
+    private readonly core: Pick<Core, 'store' | 'directory' | 'ownership' | 'logger' | 'registry'>,
+  ) {}
 
   /** Call when tenants have changed. */
   apply(): void {
     const { registry, ownership } = this.core;
     const rates = [...registry.tenants].map(([tenant, row]) => {
       const { startsPerSecond, activeInstances } = quotasOf(row);
-      return [tenant, { startsPerSecond: startsPerSecond ?? undefined, activeInstances: activeInstances ?? undefined }] as const;
+      return [
+        tenant,
+        { startsPerSecond: startsPerSecond ?? undefined, activeInstances: activeInstances ?? undefined },
+      ] as const;
     });
     ownership.admission.setQuotas(new Map(rates));
     this.setBars();
@@ -120,7 +131,9 @@ export class QuotaKeeper {
   }
 
   private measured(): string[] {
-    return [...this.core.registry.tenants].flatMap(([id, row]) => (quotasOf(row).storedBytes === null ? [] : id));
+    return [...this.core.registry.tenants].flatMap(([id, row]) =>
+      quotasOf(row).storedBytes === null ? [] : id,
+    );
   }
 
   private sumUsage(tenants: readonly string[]): Promise<{ tenant: string; bytes: number; active: number }[]> {

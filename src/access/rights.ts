@@ -42,7 +42,10 @@ export class Rights {
   private constructor(grants: readonly Grant[]) {
     this.grants = merged(grants);
     for (const { permission, processIds, jobTypes } of this.grants) {
-      const reach = { processIds: processIds && new Set(processIds), jobTypes: jobTypes && new Set(jobTypes) };
+      const reach = {
+        processIds: processIds && new Set(processIds),
+        jobTypes: jobTypes && new Set(jobTypes),
+      };
       if (!processIds && !jobTypes) this.whole.add(permission);
       else this.limited.set(permission, [...(this.limited.get(permission) ?? []), reach]);
     }
@@ -90,7 +93,9 @@ export class Rights {
           jobTypes: shared(jobTypes, scope.jobTypes),
         })),
     );
-    return new Rights(common.filter((grant) => grant.processIds?.length !== 0 && grant.jobTypes?.length !== 0));
+    return new Rights(
+      common.filter((grant) => grant.processIds?.length !== 0 && grant.jobTypes?.length !== 0),
+    );
   }
 
   /** A grant of the other's that goes beyond these rights. */

@@ -66,7 +66,8 @@ export class Roles {
   checkMayAssign(by: Principal, roles: Iterable<string>): void {
     const { registry, authority } = this.core;
     const rights = authority.require(by);
-    for (const name of roles) rights.checkCovers(registry.rightsOf(by.tenant, [name]), `The role '${name}' has`);
+    for (const name of roles)
+      rights.checkCovers(registry.rightsOf(by.tenant, [name]), `The role '${name}' has`);
   }
 
   private changeable(by: Principal, name: string): Role | undefined {

@@ -63,6 +63,8 @@ export class SignInLog {
   private write(who: Principal, action: string, details: object): Promise<unknown> {
     return (this.writing = this.writing
       .then(() => this.store.transaction((db) => recordAudit(db, who, action, who.username, details)))
-      .catch((error: unknown) => this.logger.warn({ reason: messageOf(error) }, 'A sign-in was not audited')));
+      .catch((error: unknown) =>
+        this.logger.warn({ reason: messageOf(error) }, 'A sign-in was not audited'),
+      ));
   }
 }

@@ -26,7 +26,13 @@ async function audit(db: Db, by: Principal, action: string, row: TenantTable): P
   const details = { name: row.name, isDisabled: row.is_disabled === 1, quotas: quotasOf(row) };
   await recordAudit(db, by, action, row.tenant, details);
   if (row.tenant !== by.tenant)
-    await recordAudit(db, { tenant: row.tenant, username: `${by.tenant}/${by.username}` }, action, row.tenant, details);
+    await recordAudit(
+      db,
+      { tenant: row.tenant, username: `${by.tenant}/${by.username}` },
+      action,
+      row.tenant,
+      details,
+    );
 }
 
 export class Tenants {
@@ -56,7 +62,10 @@ export class Tenants {
     await this.core.registry.change(async (db) => {
       const earlier = this.require(id);
       if (isDisabled && earlier.tenant === DEFAULT_TENANT)
-        throw new TidemillError('INVALID_STATE', 'The default tenant cannot be disabled: nobody could enable it again');
+        throw new TidemillError(
+          'INVALID_STATE',
+          'The default tenant cannot be disabled: nobody could enable it again',
+        );
       const row: TenantTable = {
         ...earlier,
         name: name ?? earlier.name,
@@ -76,7 +85,11 @@ export class Tenants {
     return tenant;
   }
 
-  private async add(by: Principal, { id, name = id, admin, quotas }: NewTenant, request: string | null): Promise<void> {
+  private async add(
+    by: Principal,
+    { id, name = id, admin, quotas }: NewTenant,
+    request: string | null,
+  ): Promise<void> {
     const { registry, directory, credentials, ownership } = this.core;
     checkServing(ownership);
     const earlier = registry.tenants.get(tenantNamed(id));
@@ -91,7 +104,10 @@ export class Tenants {
     await directory.ensureMember(creator, id, { ...member, roles: [ADMIN_ROLE] });
     const first = directory.member(id, admin.username);
     if (!first || !isAdministrator(first))
-      throw new TidemillError('INVALID_STATE', `The user '${admin.username}' exists there, and is no administrator`);
+      throw new TidemillError(
+        'INVALID_STATE',
+        `The user '${admin.username}' exists there, and is no administrator`,
+      );
     const row: TenantTable = {
       tenant: id,
       name,

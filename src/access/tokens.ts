@@ -62,7 +62,11 @@ export class Tokens {
         .where((where) => where.and(own))
         .where((where) => where('expiry_time', '<=', now).or('request', '=', row.request ?? ''))
         .execute();
-      const held = await db.selectFrom('token').select('id').where((where) => where.and(own)).execute();
+      const held = await db
+        .selectFrom('token')
+        .select('id')
+        .where((where) => where.and(own))
+        .execute();
       if (held.length >= ACCESS_LIMITS.tokensPerUserMax) {
         const message = `A user may have ${ACCESS_LIMITS.tokensPerUserMax} tokens: delete one first`;
         throw new TidemillError('INVALID_STATE', message);
@@ -102,7 +106,10 @@ export class Tokens {
     if (kind === 'token' || kind === 'client')
       throw new TidemillError('FORBIDDEN', 'Creating a token needs a password or a session, not a token');
     if (!authority.rolesOf(by))
-      throw new TidemillError('INVALID_STATE', `A token needs an owner, and '${by.username}' is no active user`);
+      throw new TidemillError(
+        'INVALID_STATE',
+        `A token needs an owner, and '${by.username}' is no active user`,
+      );
     if (expiryTime && Date.parse(expiryTime) <= now)
       throw new TidemillError('INVALID_ARGUMENT', 'expiryTime must be in the future');
     if (scopes) authority.require(by).checkCovers(Rights.of(by.tenant, scopes), 'The scopes ask for');

@@ -22,23 +22,36 @@ function authenticate({ services, site }: Context, request: FastifyRequest): Pas
   if (authorization) return credentials.authenticate(authorization, request.ip);
   const secret = site.readCookie(request, SESSION_COOKIE);
   if (!secret)
-    return Promise.reject(new TidemillError('UNAUTHORIZED', 'This needs Basic or Bearer credentials, or a session'));
+    return Promise.reject(
+      new TidemillError('UNAUTHORIZED', 'This needs Basic or Bearer credentials, or a session'),
+    );
   if (site.isOther(request) || !site.mayUseCookie(request)) return Promise.reject(otherSite());
   return credentials.authenticateSession(secret);
 }
 
-function admit({ services, site }: Context, request: FastifyRequest, { principal }: Pass): TidemillError | undefined {
+function admit(
+  { services, site }: Context,
+  request: FastifyRequest,
+  { principal }: Pass,
+): TidemillError | undefined {
   if (site.isOther(request)) return otherSite();
   const rights = services.access.authority.rightsOf(principal);
   if (!rights) return new TidemillError('UNAUTHORIZED', 'The credentials have been revoked or have expired');
   request.principal = principal;
   const { gate } = request.routeOptions.config;
-  if (!gate) return request.is404 ? undefined : new TidemillError('FORBIDDEN', 'This route has no rule, so nobody may call it');
+  if (!gate)
+    return request.is404
+      ? undefined
+      : new TidemillError('FORBIDDEN', 'This route has no rule, so nobody may call it');
   return (gate.admitsLimited ? meetsInPart : meets)(rights, gate.rule) ? undefined : unmet(rights, gate.rule);
 }
 
 /** The caller is still a stranger, and is not told what the store said. */
-export function refusalOf({ services: { logger } }: Context, request: FastifyRequest, error: unknown): TidemillError {
+export function refusalOf(
+  { services: { logger } }: Context,
+  request: FastifyRequest,
+  error: unknown,
+): TidemillError {
   if (error instanceof TidemillError && error.code !== 'UNAVAILABLE') {
     logger.debug({ address: request.ip, reason: error.message }, 'Refused credentials');
     return error;

@@ -10,9 +10,13 @@ export interface CookieKind {
 
 export const SESSION_COOKIE: CookieKind = { name: 'tidemill_session', sameSite: 'Strict' };
 
-export const otherSite = (): TidemillError => new TidemillError('FORBIDDEN', 'Pages of other sites may not call this API');
+export const otherSite = (): TidemillError =>
+  new TidemillError('FORBIDDEN', 'Pages of other sites may not call this API');
 
-export const visitorOf = ({ headers, ip }: FastifyRequest): Visitor => ({ browser: headers['user-agent'] ?? '', address: ip });
+export const visitorOf = ({ headers, ip }: FastifyRequest): Visitor => ({
+  browser: headers['user-agent'] ?? '',
+  address: ip,
+});
 
 /** A Basic challenge would open the browser's own password box over the page. */
 export function isFromScript({ headers }: FastifyRequest): boolean {

@@ -48,7 +48,10 @@ export function addPlainRoutes<Item>(app: App, { services }: Context, routes: Pl
   if (read) {
     app.get(
       `${path}/:key`,
-      { config: { rule: read as OperationName }, schema: { summary: `Read one ${noun}`, tags, params, response: { 200: itemSchema } } },
+      {
+        config: { rule: read as OperationName },
+        schema: { summary: `Read one ${noun}`, tags, params, response: { 200: itemSchema } },
+      },
       ({ principal, params }) => callOperation(services, principal, read, params as never) as Promise<never>,
     );
   }

@@ -72,7 +72,10 @@ export function sendProblem(
   }
   if (failure.status === 401) {
     const isQuiet = isFromScript(request) || request.routeOptions.config.isPublic;
-    reply.header('www-authenticate', [...(isQuiet ? [] : ['Basic realm="Tidemill", charset="UTF-8"']), 'Bearer']);
+    reply.header('www-authenticate', [
+      ...(isQuiet ? [] : ['Basic realm="Tidemill", charset="UTF-8"']),
+      'Bearer',
+    ]);
   }
   if (failure.status === 503) reply.header('retry-after', '1');
   reply

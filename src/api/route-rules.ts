@@ -71,11 +71,13 @@ const ROUTE_RULES: Readonly<Record<string, RouteRule>> = {
   'POST /v2/user-tasks/:key/effective-variables/search': 'searchUserTaskVariables',
 };
 
-const isOperation = (rule: RouteRule): rule is OperationName => typeof rule === 'string' && Object.hasOwn(RULES, rule);
+const isOperation = (rule: RouteRule): rule is OperationName =>
+  typeof rule === 'string' && Object.hasOwn(RULES, rule);
 
 function gateOf(rule: RouteRule): Gate {
   if (isOperation(rule)) return { rule: RULES[rule], admitsLimited: isLimitable(rule) };
-  if (typeof rule === 'object' && 'limitedByHandler' in rule) return { rule: rule.limitedByHandler, admitsLimited: true };
+  if (typeof rule === 'object' && 'limitedByHandler' in rule)
+    return { rule: rule.limitedByHandler, admitsLimited: true };
   return { rule, admitsLimited: false };
 }
 

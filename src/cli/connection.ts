@@ -10,7 +10,11 @@ export interface ConnectionFlags {
 }
 
 /** The URL holds no credentials, so it is safe to print. */
-export type Target = { url: string } & ({ token: string } | { clientId: string; clientSecret: string; audience?: string } | { username: string; password: string });
+export type Target = { url: string } & (
+  | { token: string }
+  | { clientId: string; clientSecret: string; audience?: string }
+  | { username: string; password: string }
+);
 
 function parseUrl(text: string): { url: string; username?: string; password?: string } {
   try {
@@ -34,8 +38,13 @@ export function targetOf(flags: ConnectionFlags, env: NodeJS.ProcessEnv = proces
   const stated = flags.password ?? inUrl.password;
   const token = flags.token ?? (stated === undefined ? env.TIDEMILL_TOKEN : undefined);
   if (token) return { url, token };
-  const { TIDEMILL_CLIENT_ID: clientId, TIDEMILL_CLIENT_SECRET: clientSecret, TIDEMILL_AUDIENCE: audience } = env;
-  if (stated === undefined && clientId && clientSecret) return { url, clientId, clientSecret, ...(audience && { audience }) };
+  const {
+    TIDEMILL_CLIENT_ID: clientId,
+    TIDEMILL_CLIENT_SECRET: clientSecret,
+    TIDEMILL_AUDIENCE: audience,
+  } = env;
+  if (stated === undefined && clientId && clientSecret)
+    return { url, clientId, clientSecret, ...(audience && { audience }) };
   const username = flags.username ?? inUrl.username ?? env.TIDEMILL_USERNAME ?? 'admin';
   const password = stated ?? env.TIDEMILL_PASSWORD ?? env.TIDEMILL_ADMIN_PASSWORD;
   if (password) return { url, username, password };

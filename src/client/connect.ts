@@ -46,7 +46,10 @@ function authorizationOf({ username, password, token }: ConnectOptions, url: URL
   return `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`;
 }
 
-async function fetchAuthorization({ clientId = '', clientSecret = '', audience }: ConnectOptions, socketUrl: URL): Promise<string> {
+async function fetchAuthorization(
+  { clientId = '', clientSecret = '', audience }: ConnectOptions,
+  socketUrl: URL,
+): Promise<string> {
   const url = new URL('oauth/token', socketUrl);
   url.protocol = url.protocol.replace('ws', 'http');
   const form = { grant_type: 'client_credentials', client_id: clientId, client_secret: clientSecret };
@@ -56,9 +59,15 @@ async function fetchAuthorization({ clientId = '', clientSecret = '', audience }
     redirect: 'error',
     signal: AbortSignal.timeout(TOKEN_TIMEOUT_MS),
   }).catch((error: unknown) => {
-    throw new TidemillError('UNAVAILABLE', `${url.origin} cannot be reached: ${messageOf((error as Error).cause ?? error)}`);
+    throw new TidemillError(
+      'UNAVAILABLE',
+      `${url.origin} cannot be reached: ${messageOf((error as Error).cause ?? error)}`,
+    );
   });
-  const answer = (await response.json().catch(() => ({}))) as { access_token?: string; error_description?: string };
+  const answer = (await response.json().catch(() => ({}))) as {
+    access_token?: string;
+    error_description?: string;
+  };
   if (answer.access_token) return `Bearer ${answer.access_token}`;
   if (answer.error_description) throw new TidemillError('UNAUTHORIZED', answer.error_description);
   throw new TidemillError('UNAVAILABLE', `${url.origin} answered with status ${response.status}`);
@@ -71,9 +80,12 @@ export async function connect(options: ConnectOptions): Promise<Mill> {
   url.username = url.password = '';
   // Loaded here, so that an embedded engine does not pay for it.
   const { dialSocket } = await import('./socket-link.js');
-  const client = new Client(async (events) => dialSocket(url, fixed ?? (await fetchAuthorization(options, url)), events), {
-    logger: options.logger ?? SILENT_LOGGER,
-  });
+  const client = new Client(
+    async (events) => dialSocket(url, fixed ?? (await fetchAuthorization(options, url)), events),
+    {
+      logger: options.logger ?? SILENT_LOGGER,
+    },
+  );
   await client.connection.open();
   return client.asMill();
 }

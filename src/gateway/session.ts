@@ -149,7 +149,11 @@ export class Session {
     if (version !== PROTOCOL_VERSION)
       throw check.invalid(`This node speaks protocol version ${PROTOCOL_VERSION} only`);
     const { tenant } = this.principal;
-    this.gate = new SocketGate(this.services, this.principal, this.services.access.authority.require(this.principal));
+    this.gate = new SocketGate(
+      this.services,
+      this.principal,
+      this.services.access.authority.require(this.principal),
+    );
     // A client cannot name another user's requests or leases.
     const scoped = (name: unknown): string =>
       this.peer.local ? String(name) : prefixOf(this.principal) + checkName(name, 'The client id');
@@ -177,7 +181,10 @@ export class Session {
     this.checkRoom();
     const checked = this.gate.check(message);
     if (!checked) return this.handle(message);
-    this.track(message[1], checked.then(() => (this.state === 'open' ? this.handle(message) : undefined)));
+    this.track(
+      message[1],
+      checked.then(() => (this.state === 'open' ? this.handle(message) : undefined)),
+    );
   }
 
   private handle(message: ClientMessage): void {
@@ -248,7 +255,10 @@ export class Session {
       answeredBelow: check.checkInteger(answeredBelow, 'answeredBelow', 0),
     };
     const result = runOperation(this.services, this.principal, name, input, requestId);
-    this.track(id, result.then((value) => this.send(['ok', id, value])));
+    this.track(
+      id,
+      result.then((value) => this.send(['ok', id, value])),
+    );
   }
 
   private start(id: number, fields: Record<string, unknown>): void {

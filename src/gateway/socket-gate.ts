@@ -3,7 +3,15 @@ import type { Rights } from '../access/index.js';
 import { type ActivatedJob, checkName, type ClientMessage, type Principal } from '../protocol/index.js';
 import * as check from './checks.js';
 import { checkJob, checkWorker, mayTake } from './job-access.js';
-import { checkInstance, forbidden, Limit, meets, meetsInPart, type Rule, type Services } from './operations/index.js';
+import {
+  checkInstance,
+  forbidden,
+  Limit,
+  meets,
+  meetsInPart,
+  type Rule,
+  type Services,
+} from './operations/index.js';
 
 /** Past this, the keys are forgotten, and results are checked the slow way. */
 const HANDED_OUT_MAX = 100_000;
@@ -37,7 +45,9 @@ export class SocketGate {
     private readonly principal: Principal,
     private readonly rights: Rights,
   ) {
-    this.open = new Set(Object.entries(SOCKET_RULES).flatMap(([kind, rule]) => (meets(rights, rule) ? kind : [])));
+    this.open = new Set(
+      Object.entries(SOCKET_RULES).flatMap(([kind, rule]) => (meets(rights, rule) ? kind : [])),
+    );
     this.takesAllJobs = rights.can('jobs.work');
   }
 
@@ -54,7 +64,9 @@ export class SocketGate {
         return undefined;
       }
       case 'await':
-        return checkInstance(new Limit(services, principal, rights, rule), { key: check.checkText(message[2], 'A key') });
+        return checkInstance(new Limit(services, principal, rights, rule), {
+          key: check.checkText(message[2], 'A key'),
+        });
       case 'subscribe': {
         const type = checkName(check.checkFields(message[2], 'A subscription').type, 'The job type');
         checkWorker(services, principal.tenant, rights, type);

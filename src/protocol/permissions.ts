@@ -29,7 +29,11 @@ export const PERMISSIONS = [
 
 export type Permission = (typeof PERMISSIONS)[number];
 
-export const SERVER_PERMISSIONS: readonly Permission[] = ['prices.manage', 'tenants.manage', 'server.operate'];
+export const SERVER_PERMISSIONS: readonly Permission[] = [
+  'prices.manage',
+  'tenants.manage',
+  'server.operate',
+];
 
 /** Those that a grant may limit to listed processes. */
 export const PROCESS_PERMISSIONS: readonly Permission[] = [

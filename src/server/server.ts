@@ -61,7 +61,10 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
   checkRange('drainMs', drainMs, DRAIN_MS_MAX);
   if (adminPassword !== undefined) checkPassword(adminPassword);
   if (options.oidc) checkOidcSettings(options.oidc);
-  if (options.publicUrl !== undefined && !(URL.canParse(options.publicUrl) && /^https?:/i.test(options.publicUrl)))
+  if (
+    options.publicUrl !== undefined &&
+    !(URL.canParse(options.publicUrl) && /^https?:/i.test(options.publicUrl))
+  )
     throw new TidemillError('INVALID_ARGUMENT', 'The public URL must start with http:// or https://');
 
   // Loaded only now, so that an embedded engine never loads the HTTP framework.

@@ -112,13 +112,16 @@ test('a repeated request replaces the token whose secret was lost', async () => 
   const request = { client: 'admin/c#', sequence: 1, answeredBelow: 0 };
   await access.tokens.create(ADMIN, { name: 'again' }, request);
   const { id } = await access.tokens.create(ADMIN, { name: 'again' }, request);
-  expect((await access.tokens.list(ADMIN, {})).filter(({ name }) => name === 'again')).toMatchObject([{ id }]);
+  expect((await access.tokens.list(ADMIN, {})).filter(({ name }) => name === 'again')).toMatchObject([
+    { id },
+  ]);
 });
 
 test('a session ends when it has been idle, and at its full age however much it is used', async () => {
   const { sessionIdleMs, sessionLifeMs } = ACCESS_LIMITS;
   const open = () => access.sessions.open(ADMIN, 'password', { browser: '', address: '' }, async () => {});
-  const works = async (secret) => Promise.resolve(access.credentials.authenticateSession(secret)).then(Boolean, () => false);
+  const works = async (secret) =>
+    Promise.resolve(access.credentials.authenticateSession(secret)).then(Boolean, () => false);
   const [idle, busy] = [await open(), await open()];
   const end = now + sessionLifeMs;
   expect(await works(idle)).toBe(true);
@@ -162,5 +165,8 @@ test('a password that is changed in the store ends the old one at the next check
   await outcomeOf(RIGHT);
   await savePassword(store, 'admin', 'changed');
   now += RECHECK_MS;
-  expect([await outcomeOf(RIGHT), await outcomeOf(basic('admin:changed'))]).toEqual(['UNAUTHORIZED', 'admin']);
+  expect([await outcomeOf(RIGHT), await outcomeOf(basic('admin:changed'))]).toEqual([
+    'UNAUTHORIZED',
+    'admin',
+  ]);
 });

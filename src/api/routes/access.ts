@@ -23,10 +23,20 @@ function addManagementRoutes(app: App, context: Context): void {
     ['DELETE', '/api/tokens/:id', 'deleteToken', 'Revoke a token'],
     ['GET', '/api/sessions', 'getBrowserSessions', 'List browser sessions'],
     ['DELETE', '/api/sessions/:id', 'deleteBrowserSession', 'Revoke a browser session'],
-    ['POST', '/api/oauth/clients', 'createOAuthClient', 'Create a client, whose secret is shown only this once'],
+    [
+      'POST',
+      '/api/oauth/clients',
+      'createOAuthClient',
+      'Create a client, whose secret is shown only this once',
+    ],
     ['GET', '/api/oauth/clients', 'getOAuthClients', 'List the OAuth clients'],
     ['PATCH', CLIENT, 'updateOAuthClient', "Change a client's roles, audience or description"],
-    ['POST', `${CLIENT}/secret`, 'renewOAuthClientSecret', "Replace a client's secret, and revoke its tokens"],
+    [
+      'POST',
+      `${CLIENT}/secret`,
+      'renewOAuthClientSecret',
+      "Replace a client's secret, and revoke its tokens",
+    ],
     ['DELETE', CLIENT, 'deleteOAuthClient', 'Delete a client'],
   ]);
   addOperationRoutes(app, context, 'Tenants', [

@@ -1,6 +1,15 @@
 // Handing jobs to REST workers, by long poll.
 import { z } from 'zod';
-import { checkTenant, checkWorker, JOB_TIMEOUT_MS, mayTake, NAME, OPTIONAL_NAME, sharedType, VARIABLES } from '../../gateway/index.js';
+import {
+  checkTenant,
+  checkWorker,
+  JOB_TIMEOUT_MS,
+  mayTake,
+  NAME,
+  OPTIONAL_NAME,
+  sharedType,
+  VARIABLES,
+} from '../../gateway/index.js';
 import type { ActivatedJob } from '../../protocol/index.js';
 import type { App, Context } from '../context.js';
 import { LONG, VARIABLE_NAMES, waitMsOf } from '../schemas.js';
@@ -103,16 +112,18 @@ export function addActivationRoute(app: App, { services, traffic }: Context): vo
       response.once('close', () => response.writableEnded || hangUp.abort());
       const { runtime } = ownership;
       const stopWatching = access.authority.watch(principal, () => hangUp.abort());
-      const leased = await runtime.activateJobs({
-        tenant,
-        type: body.type,
-        worker,
-        timeoutMs: body.timeout,
-        maxJobs: Math.min(body.maxJobsToActivate, JOBS_PER_ANSWER_MAX),
-        fetchVariables: body.fetchVariable ?? undefined,
-        waitMs: waitMsOf(body.requestTimeout, POLL_MS_DEFAULT),
-        signal: hangUp.signal,
-      }).finally(stopWatching);
+      const leased = await runtime
+        .activateJobs({
+          tenant,
+          type: body.type,
+          worker,
+          timeoutMs: body.timeout,
+          maxJobs: Math.min(body.maxJobsToActivate, JOBS_PER_ANSWER_MAX),
+          fetchVariables: body.fetchVariable ?? undefined,
+          waitMs: waitMsOf(body.requestTimeout, POLL_MS_DEFAULT),
+          signal: hangUp.signal,
+        })
+        .finally(stopWatching);
       const rights = access.authority.rightsOf(principal);
       const jobs: ActivatedJob[] = [];
       for (const job of leased) {

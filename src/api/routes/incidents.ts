@@ -35,7 +35,8 @@ export function addIncidentRoutes(app: App, context: Context): void {
         );
       }
       const { tenant } = principal;
-      if (!services.access.can(principal, 'instances.read')) await callOperation(services, principal, 'getInstance', params);
+      if (!services.access.can(principal, 'instances.read'))
+        await callOperation(services, principal, 'getInstance', params);
       const processInstanceKey = { $in: await services.search.calledFrom(tenant, params.key) };
       const query = withinTenant(tenant, body);
       return services.search.find(INCIDENTS, tenant, {

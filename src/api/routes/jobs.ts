@@ -56,7 +56,11 @@ const UPDATE = PLAIN_COMMAND.extend({
 
 function addResultRoutes(app: App, { services, traffic }: Context): void {
   const { ownership, access } = services;
-  const report = async (by: Principal, key: string, command: (done: Reply<undefined>) => void): Promise<void> => {
+  const report = async (
+    by: Principal,
+    key: string,
+    command: (done: Reply<undefined>) => void,
+  ): Promise<void> => {
     const handOut = traffic.handOutOf(key);
     try {
       const rights = access.authority.require(by);
@@ -80,7 +84,9 @@ function addResultRoutes(app: App, { services, traffic }: Context): void {
       const decision = body.result ? decisionOf(body.result) : undefined;
       return noContent(
         reply,
-        report(principal, key, (done) => ownership.runtime.completeJob(principal.tenant, key, variables, done, decision)),
+        report(principal, key, (done) =>
+          ownership.runtime.completeJob(principal.tenant, key, variables, done, decision),
+        ),
       );
     },
   );

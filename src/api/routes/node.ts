@@ -45,7 +45,10 @@ const CALLER = z.object({
   canLogout: z.boolean(),
 });
 
-export function addNodeRoutes(app: App, { services: { ownership, access }, store, sockets, traffic }: Context): void {
+export function addNodeRoutes(
+  app: App,
+  { services: { ownership, access }, store, sockets, traffic }: Context,
+): void {
   app.get(
     '/v2/status',
     {
@@ -89,7 +92,8 @@ export function addNodeRoutes(app: App, { services: { ownership, access }, store
     '/v2/authentication/me',
     { schema: { summary: 'Who the caller is', tags, response: { 200: CALLER } } },
     ({ principal }) => {
-      const { username, displayName, email, groups, roles, tenantId, tenantName, credential } = access.profileOf(principal);
+      const { username, displayName, email, groups, roles, tenantId, tenantName, credential } =
+        access.profileOf(principal);
       return {
         username,
         displayName,

@@ -44,17 +44,21 @@ export function addOAuthRoute(app: App, context: Context): void {
       },
       async (request, reply) => {
         const refuse = (error: string, description: string): z.infer<typeof REFUSAL> => {
-          if (error === 'invalid_client') reply.code(401).header('www-authenticate', 'Basic realm="Tidemill"');
+          if (error === 'invalid_client')
+            reply.code(401).header('www-authenticate', 'Basic realm="Tidemill"');
           else reply.code(400);
           return { error, error_description: description };
         };
         const early = refusalWhileStarting(context);
         if (early) throw early;
         const form = REQUEST.safeParse(request.body).data;
-        if (!form) return refuse('invalid_request', 'Send a form with grant_type, client_id and client_secret');
+        if (!form)
+          return refuse('invalid_request', 'Send a form with grant_type, client_id and client_secret');
         if (form.grant_type !== 'client_credentials')
           return refuse('unsupported_grant_type', 'The grant type must be client_credentials');
-        const [clientId = form.client_id ?? '', secret = form.client_secret ?? ''] = clientInHeader(request.headers.authorization);
+        const [clientId = form.client_id ?? '', secret = form.client_secret ?? ''] = clientInHeader(
+          request.headers.authorization,
+        );
         const scopes = form.scope?.split(' ').filter(Boolean) ?? [];
         const answer = await context.services.access.clients
           .issueToken({ clientId, secret, audience: form.audience, scopes, address: request.ip })

@@ -30,7 +30,9 @@ const DESTINATION = z.object({ returnTo: RETURN_TO.default('/'), tenant: NAME.op
 const ATTEMPT = DESTINATION.extend({ state: NAME, nonce: NAME, verifier: NAME });
 
 function readAttempt(cookie = ''): z.infer<typeof ATTEMPT> {
-  const attempt = ATTEMPT.safeParse(Object.fromEntries(new URLSearchParams(Buffer.from(cookie, 'base64url').toString())));
+  const attempt = ATTEMPT.safeParse(
+    Object.fromEntries(new URLSearchParams(Buffer.from(cookie, 'base64url').toString())),
+  );
   if (attempt.success) return attempt.data;
   throw new TidemillError('UNAUTHORIZED', 'This browser has not begun to sign in, or took too long');
 }
@@ -46,28 +48,40 @@ function addOidcRoutes(app: App, context: Context): void {
 
   app.get(
     OIDC_PATH,
-    { config, schema: { summary: 'Go to the OpenID provider', tags, querystring: DESTINATION, response: REDIRECT } },
+    {
+      config,
+      schema: { summary: 'Go to the OpenID provider', tags, querystring: DESTINATION, response: REDIRECT },
+    },
     async (request, reply) => {
       const { location, checks } = await provider().begin(callbackOf(request));
       const { returnTo, tenant } = request.query;
       const attempt = new URLSearchParams({ ...checks, returnTo, ...(tenant && { tenant }) });
-      const cookie = site.cookie(ATTEMPT_COOKIE, Buffer.from(String(attempt)).toString('base64url'), ATTEMPT_MS);
+      const cookie = site.cookie(
+        ATTEMPT_COOKIE,
+        Buffer.from(String(attempt)).toString('base64url'),
+        ATTEMPT_MS,
+      );
       return reply.header('set-cookie', cookie).redirect(location, 303);
     },
   );
 
   app.get(
     CALLBACK_PATH,
-    { config, schema: { summary: 'Where the OpenID provider sends the browser back', tags, response: REDIRECT } },
+    {
+      config,
+      schema: { summary: 'Where the OpenID provider sends the browser back', tags, response: REDIRECT },
+    },
     async (request, reply) => {
       const oidc = provider();
       const { returnTo, tenant, ...checks } = readAttempt(site.readCookie(request, ATTEMPT_COOKIE));
       const callback = new URL(callbackOf(request));
       callback.search = new URL(request.url, callback).search;
       reply.header('set-cookie', site.cookie(ATTEMPT_COOKIE, '', 0));
-      const secret = await oidc.finish(callback, checks, tenant, visitorOf(request)).catch((error: unknown) => {
-        throw refusalOf(context, request, error);
-      });
+      const secret = await oidc
+        .finish(callback, checks, tenant, visitorOf(request))
+        .catch((error: unknown) => {
+          throw refusalOf(context, request, error);
+        });
       reply.header('set-cookie', site.cookie(SESSION_COOKIE, secret, ACCESS_LIMITS.sessionLifeMs));
       return reply.redirect(site.addressFor(request) + returnTo, 303);
     },
@@ -82,7 +96,10 @@ export function addSignInRoutes(app: App, context: Context): void {
   const METHODS = z.object({ password: z.boolean(), oidc: z.object({ path: z.string() }).nullable() });
   app.get(
     '/api/sign-in',
-    { config, schema: { summary: 'The ways in which a person can sign in', tags, response: { 200: METHODS } } },
+    {
+      config,
+      schema: { summary: 'The ways in which a person can sign in', tags, response: { 200: METHODS } },
+    },
     () => ({ password: true, oidc: access.oidc ? { path: OIDC_PATH } : null }),
   );
 
@@ -95,16 +112,23 @@ export function addSignInRoutes(app: App, context: Context): void {
     {
       config,
       bodyLimit: PUBLIC_BODY_BYTES_MAX,
-      schema: { summary: "Sign in with a password, and get a session's cookie", tags, body, response: NO_CONTENT },
+      schema: {
+        summary: "Sign in with a password, and get a session's cookie",
+        tags,
+        body,
+        response: NO_CONTENT,
+      },
     },
     async (request, reply) => {
       // Another site could otherwise sign its visitors in to an account of its own.
       const refusal = site.isOther(request) ? otherSite() : refusalWhileStarting(context);
       if (refusal) throw refusal;
       const { username, password } = request.body;
-      const secret = await access.sessions.signIn(username, password, visitorOf(request)).catch((error: unknown) => {
-        throw refusalOf(context, request, error);
-      });
+      const secret = await access.sessions
+        .signIn(username, password, visitorOf(request))
+        .catch((error: unknown) => {
+          throw refusalOf(context, request, error);
+        });
       reply.code(204).header('set-cookie', site.cookie(SESSION_COOKIE, secret, ACCESS_LIMITS.sessionLifeMs));
       return null;
     },
@@ -112,7 +136,10 @@ export function addSignInRoutes(app: App, context: Context): void {
 
   app.post(
     '/api/sign-out',
-    { config: { rule: 'signed-in' }, schema: { summary: "End the caller's session", tags, response: NO_CONTENT } },
+    {
+      config: { rule: 'signed-in' },
+      schema: { summary: "End the caller's session", tags, response: NO_CONTENT },
+    },
     async ({ principal }, reply) => {
       await access.sessions.signOut(principal);
       reply.code(204).header('set-cookie', site.cookie(SESSION_COOKIE, '', 0));

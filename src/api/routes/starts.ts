@@ -2,7 +2,16 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import type { Catalog } from '../../catalog/index.js';
-import { checkTenant, forbidden, KEY, NAME, TAG, TAG_RULE, TAGS_MAX, VARIABLES } from '../../gateway/index.js';
+import {
+  checkTenant,
+  forbidden,
+  KEY,
+  NAME,
+  TAG,
+  TAG_RULE,
+  TAGS_MAX,
+  VARIABLES,
+} from '../../gateway/index.js';
 import type { Definition } from '../../model/index.js';
 import {
   type ErrorCode,
@@ -93,12 +102,22 @@ async function awaitEnd(
     });
     if (response.destroyed) abandon();
     const watch = (): void => {
-      if (access.can(principal, 'instances.start', processId)) cleanUps.push(access.authority.watch(principal, watch));
-      else giveUp(access.authority.rightsOf(principal) ? 'FORBIDDEN' : 'UNAUTHORIZED', 'the caller may no longer wait for it');
+      if (access.can(principal, 'instances.start', processId))
+        cleanUps.push(access.authority.watch(principal, watch));
+      else
+        giveUp(
+          access.authority.rightsOf(principal) ? 'FORBIDDEN' : 'UNAUTHORIZED',
+          'the caller may no longer wait for it',
+        );
     };
     watch();
     cleanUps.push(
-      ownership.runtime.awaitEnd(principal.tenant, key, { fetchVariables: fetchVariables ?? undefined }, done),
+      ownership.runtime.awaitEnd(
+        principal.tenant,
+        key,
+        { fetchVariables: fetchVariables ?? undefined },
+        done,
+      ),
     );
   });
   try {
@@ -141,7 +160,8 @@ export function addStartRoute(app: App, context: Context): void {
         tags: body.tags?.length ? [...new Set(body.tags)] : undefined,
       };
       const { id } = request.definition.process;
-      if (!access.authority.require(principal).can('instances.start', id)) throw forbidden('instances.start', 'this process');
+      if (!access.authority.require(principal).can('instances.start', id))
+        throw forbidden('instances.start', 'this process');
       const started = await replied<StartedInstance>((done) => runtime.start(request, done));
       const { key, duplicate } = started;
       if (duplicate) reply.header('idempotent-replayed', 'true');

@@ -23,7 +23,10 @@ const GRANT = z
     ({ permission, processIds }) => !processIds || PROCESS_PERMISSIONS.includes(permission),
     'this permission cannot be limited to processes',
   )
-  .refine(({ permission, jobTypes }) => !jobTypes || permission === 'jobs.work', 'only jobs.work takes jobTypes');
+  .refine(
+    ({ permission, jobTypes }) => !jobTypes || permission === 'jobs.work',
+    'only jobs.work takes jobTypes',
+  );
 const GRANTS = z.array(z.union([PERMISSION, GRANT])).max(grantsMax);
 
 const toGrants = (given: z.infer<typeof GRANTS>): Grant[] =>
@@ -38,7 +41,9 @@ const OWNER_QUERY = z.strictObject({
 });
 
 const BY_CLIENT = z.strictObject({
-  clientId: z.string().regex(/^[a-z\d][\w.-]{0,63}$/i, 'expected up to 64 letters, digits, dots, hyphens or underscores'),
+  clientId: z
+    .string()
+    .regex(/^[a-z\d][\w.-]{0,63}$/i, 'expected up to 64 letters, digits, dots, hyphens or underscores'),
 });
 const CLIENT = BY_CLIENT.extend({
   description: DESCRIPTION,
@@ -58,7 +63,12 @@ const QUOTAS = z
   .optional();
 
 const NEW_TENANT = z.strictObject({
-  id: z.string().regex(/^[a-z\d][a-z\d_.-]{0,30}$/, 'expected up to 31 small letters, digits, dots, hyphens or underscores'),
+  id: z
+    .string()
+    .regex(
+      /^[a-z\d][a-z\d_.-]{0,30}$/,
+      'expected up to 31 small letters, digits, dots, hyphens or underscores',
+    ),
   name: NAME.optional(),
   admin: z.strictObject({
     username: USER_FIELDS.username,
@@ -85,26 +95,40 @@ export const ACCESS_OPERATIONS: OperationTable<keyof AccessOperations> = {
     })),
   ),
   getRoles: withoutInput(({ access }, { tenant }) => access.roles.list(tenant)),
-  saveRole: operation(z.strictObject({ name: ID, description: DESCRIPTION, grants: GRANTS }), ({ access }, by, role) =>
-    access.roles.save(by, { ...role, grants: toGrants(role.grants) }),
+  saveRole: operation(
+    z.strictObject({ name: ID, description: DESCRIPTION, grants: GRANTS }),
+    ({ access }, by, role) => access.roles.save(by, { ...role, grants: toGrants(role.grants) }),
   ),
-  deleteRole: operation(z.strictObject({ name: NAME }), ({ access }, by, { name }) => done(access.roles.delete(by, name))),
+  deleteRole: operation(z.strictObject({ name: NAME }), ({ access }, by, { name }) =>
+    done(access.roles.delete(by, name)),
+  ),
 
   getAccounts: withoutInput(({ access }, { tenant }) => access.accounts.list(tenant)),
   changePassword: operation(
-    z.strictObject({ currentPassword: z.string().max(ACCESS_LIMITS.passwordLengthMax), password: z.string() }),
-    ({ access }, by, input) => done(access.accounts.changePassword(by, input.currentPassword, input.password)),
+    z.strictObject({
+      currentPassword: z.string().max(ACCESS_LIMITS.passwordLengthMax),
+      password: z.string(),
+    }),
+    ({ access }, by, input) =>
+      done(access.accounts.changePassword(by, input.currentPassword, input.password)),
   ),
-  setPassword: operation(BY_USERNAME.extend({ password: z.string() }), ({ access }, by, { username, password }) =>
-    done(access.setPassword(by, username, password)),
+  setPassword: operation(
+    BY_USERNAME.extend({ password: z.string() }),
+    ({ access }, by, { username, password }) => done(access.setPassword(by, username, password)),
   ),
   linkSubject: operation(BY_USERNAME.extend({ subject: NAME }), ({ access }, by, { username, subject }) =>
     done(access.accounts.link(by, username, subject)),
   ),
-  unlinkSubject: operation(BY_USERNAME, ({ access }, by, { username }) => done(access.accounts.link(by, username, undefined))),
+  unlinkSubject: operation(BY_USERNAME, ({ access }, by, { username }) =>
+    done(access.accounts.link(by, username, undefined)),
+  ),
 
   createToken: operation(
-    z.strictObject({ name: NAME, scopes: GRANTS.nullish(), expiryTime: z.iso.datetime({ offset: true }).nullish() }),
+    z.strictObject({
+      name: NAME,
+      scopes: GRANTS.nullish(),
+      expiryTime: z.iso.datetime({ offset: true }).nullish(),
+    }),
     ({ access }, by, { scopes, ...token }, requestId) =>
       access.tokens.create(by, { ...token, scopes: scopes && toGrants(scopes) }, requestId),
   ),
@@ -117,12 +141,24 @@ export const ACCESS_OPERATIONS: OperationTable<keyof AccessOperations> = {
     access.clients.create(by, clientId, settings, requestId),
   ),
   getOAuthClients: withoutInput(({ access }, { tenant }) => access.clients.list(tenant)),
-  updateOAuthClient: operation(CLIENT, ({ access }, by, { clientId, ...settings }) => access.clients.update(by, clientId, settings)),
-  renewOAuthClientSecret: operation(BY_CLIENT, ({ access }, by, { clientId }) => access.clients.renewSecret(by, clientId)),
-  deleteOAuthClient: operation(BY_CLIENT, ({ access }, by, { clientId }) => done(access.clients.delete(by, clientId))),
+  updateOAuthClient: operation(CLIENT, ({ access }, by, { clientId, ...settings }) =>
+    access.clients.update(by, clientId, settings),
+  ),
+  renewOAuthClientSecret: operation(BY_CLIENT, ({ access }, by, { clientId }) =>
+    access.clients.renewSecret(by, clientId),
+  ),
+  deleteOAuthClient: operation(BY_CLIENT, ({ access }, by, { clientId }) =>
+    done(access.clients.delete(by, clientId)),
+  ),
 
-  createTenant: operation(NEW_TENANT, ({ access }, by, { admin: { displayName, email, ...admin }, ...tenant }, requestId) =>
-    access.tenants.create(by, { ...tenant, admin: { ...admin, displayName: displayName ?? undefined, email: email ?? undefined } }, requestId),
+  createTenant: operation(
+    NEW_TENANT,
+    ({ access }, by, { admin: { displayName, email, ...admin }, ...tenant }, requestId) =>
+      access.tenants.create(
+        by,
+        { ...tenant, admin: { ...admin, displayName: displayName ?? undefined, email: email ?? undefined } },
+        requestId,
+      ),
   ),
   getTenants: withoutInput(({ access }) => access.tenants.list()),
   getTenant: operation(BY_ID, ({ access }, _by, { id }) => access.tenants.get(id)),

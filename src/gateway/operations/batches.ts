@@ -23,7 +23,9 @@ const ONE_SELECTION = [
 ] as const;
 
 function inTenant<Input extends BatchSelection>(tenant: string, input: Input): Input {
-  return input.filter ? { ...input, filter: withinTenant(tenant, { filter: { ...input.filter } }).filter } : input;
+  return input.filter
+    ? { ...input, filter: withinTenant(tenant, { filter: { ...input.filter } }).filter }
+    : input;
 }
 
 function command(name: 'pause' | 'resume' | 'cancel'): Operation<Batch> {
@@ -35,7 +37,8 @@ function command(name: 'pause' | 'resume' | 'cancel'): Operation<Batch> {
 export const BATCH_OPERATIONS: OperationTable<keyof BatchOperations> = {
   previewBatch: operation(
     z.strictObject({ ...SELECTION, repair: REPAIR.optional() }).refine(...ONE_SELECTION),
-    ({ batches }, { tenant }, { repair, ...selection }) => batches.preview(tenant, inTenant(tenant, selection), repair),
+    ({ batches }, { tenant }, { repair, ...selection }) =>
+      batches.preview(tenant, inTenant(tenant, selection), repair),
   ),
   createBatch: operation(
     z
@@ -48,7 +51,8 @@ export const BATCH_OPERATIONS: OperationTable<keyof BatchOperations> = {
         idempotencyKey: NAME.optional(),
       })
       .refine(...ONE_SELECTION),
-    ({ batches }, principal, input, requestId) => batches.create(principal, inTenant(principal.tenant, input), requestId),
+    ({ batches }, principal, input, requestId) =>
+      batches.create(principal, inTenant(principal.tenant, input), requestId),
   ),
   getBatch: operation(BY_KEY, ({ batches }, { tenant }, { key }) => batches.get(tenant, key)),
   getBatchRequest: operation(BY_KEY, ({ batches }, { tenant }, { key }) => batches.request(tenant, key)),

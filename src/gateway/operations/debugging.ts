@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { DEBUG_LIMITS } from '../../debug/index.js';
-import { type DebugCommand, type DebugOperations, LIMITS, type Principal, toVariables } from '../../protocol/index.js';
+import {
+  type DebugCommand,
+  type DebugOperations,
+  LIMITS,
+  type Principal,
+  toVariables,
+} from '../../protocol/index.js';
 import { servingCatalog } from './definitions.js';
 import { KEY, NAME, VARIABLES } from './input.js';
 import { ACTIVATIONS, toActivations } from './instances.js';

@@ -6,7 +6,8 @@ export type Rule = 'signed-in' | Permission | readonly Permission[];
 
 export type RuleTable<Names extends OperationName> = { readonly [Name in Names]: Rule };
 
-export const permissionsOf = (rule: Rule): readonly Permission[] => (rule === 'signed-in' ? [] : [rule].flat());
+export const permissionsOf = (rule: Rule): readonly Permission[] =>
+  rule === 'signed-in' ? [] : [rule].flat();
 
 /** Whether the rule is met for every process. */
 export function meets(rights: Rights, rule: Rule): boolean {

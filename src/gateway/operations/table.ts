@@ -74,7 +74,8 @@ async function perform<Name extends OperationName>(
   const { authority } = services.access;
   const rights = authority.require(principal);
   const rule: Rule = RULES[name];
-  const run = (given: unknown): Promise<OutputOf<Name>> => OPERATIONS[name](services, principal, given, requestId);
+  const run = (given: unknown): Promise<OutputOf<Name>> =>
+    OPERATIONS[name](services, principal, given, requestId);
   let result: OutputOf<Name>;
   if (meets(rights, rule)) {
     result = await run(input);
@@ -86,7 +87,10 @@ async function perform<Name extends OperationName>(
     result = await limiter(new Limit(services, principal, rights, rule), (input ?? {}) as InputOf<Name>, run);
   }
   // A read may have waited, and must not hand over what the caller has lost the right to meanwhile.
-  if (authority.rightsOf(principal) !== rights && permissionsOf(rule).some((each) => each.endsWith('.read'))) {
+  if (
+    authority.rightsOf(principal) !== rights &&
+    permissionsOf(rule).some((each) => each.endsWith('.read'))
+  ) {
     const now = authority.require(principal);
     if (!meets(now, rule) && now.lacking(rights)) throw unmet(now, rule);
   }

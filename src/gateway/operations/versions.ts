@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { VERSION_LIMITS, type Versions } from '../../catalog/index.js';
-import { LIMITS, type ModelVersion, type Principal, type Resource, type VersionOperations } from '../../protocol/index.js';
+import {
+  LIMITS,
+  type ModelVersion,
+  type Principal,
+  type Resource,
+  type VersionOperations,
+} from '../../protocol/index.js';
 import { CONTENT, servingCatalog } from './definitions.js';
 import { withinVersionQuota } from './file-models.js';
 import { BY_KEY, KEY, NAME } from './input.js';
@@ -50,7 +56,9 @@ function fromDraft(
   key: string,
   change: (versions: Versions) => Promise<ModelVersion[]>,
 ): Promise<ModelVersion[]> {
-  const readDraft = async (): Promise<Resource[]> => [await services.versions.drafts.get(principal.tenant, key)];
+  const readDraft = async (): Promise<Resource[]> => [
+    await services.versions.drafts.get(principal.tenant, key),
+  ];
   return withinVersionQuota(services, principal, readDraft, () => inForce(services, change));
 }
 

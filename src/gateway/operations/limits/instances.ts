@@ -18,7 +18,10 @@ export async function checkInstance(limit: Limit, { key }: { key: string }): Pro
 function variablesByProcess(): Searchable<VariableRecord> {
   return {
     ...VARIABLE_RECORDS,
-    fields: { ...VARIABLE_RECORDS.fields, processDefinitionId: { kind: 'text', ofInstance: true, hidden: true } },
+    fields: {
+      ...VARIABLE_RECORDS.fields,
+      processDefinitionId: { kind: 'text', ofInstance: true, hidden: true },
+    },
     itemsOf: (replay) =>
       (VARIABLE_RECORDS.itemsOf?.(replay) ?? []).map((variable) => ({
         ...variable,
@@ -70,10 +73,18 @@ export const INSTANCE_LIMITERS: Limiters = {
   searchVariables: (limit, { query: given, truncate = true }) => {
     const query = parseVariableQuery(limit.tenant, given);
     const filter = { ...query.filter, processDefinitionId: limit.narrow(undefined) };
-    return findVariables(limit.services.search, limit.tenant, { ...query, filter }, truncate, variablesByProcess());
+    return findVariables(
+      limit.services.search,
+      limit.tenant,
+      { ...query, filter },
+      truncate,
+      variablesByProcess(),
+    );
   },
   getIncidentGroups: async (limit, input, run) => {
-    const groups = await forEachId(limit, input.processDefinitionId, (id) => run({ ...input, processDefinitionId: id }));
+    const groups = await forEachId(limit, input.processDefinitionId, (id) =>
+      run({ ...input, processDefinitionId: id }),
+    );
     return groups.sort((a, b) => b.incidentCount - a.incidentCount).slice(0, input.limit ?? GROUPS_DEFAULT);
   },
 };

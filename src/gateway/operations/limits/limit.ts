@@ -32,7 +32,9 @@ export class Limit {
 
   /** A search's condition on an id, with the limit added. */
   narrow(given: unknown): { $in: string[] } {
-    const comparison = (typeof given === 'string' ? { $eq: given } : (given ?? {})) as { $in?: string[] | null };
+    const comparison = (typeof given === 'string' ? { $eq: given } : (given ?? {})) as {
+      $in?: string[] | null;
+    };
     return { ...comparison, $in: (comparison.$in ?? [...this.ids]).filter((id) => this.ids.has(id)) };
   }
 }

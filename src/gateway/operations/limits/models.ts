@@ -73,7 +73,10 @@ const fromDraft = checking(async (limit, input: ByKey & { revision: number | str
   const draft = await checkDraft(limit, input);
   // The operation keeps to the named revision, so that must be the one that is checked here.
   if (draft.revision !== Number(input.revision))
-    throw new TidemillError('INVALID_STATE', `The draft is at revision ${draft.revision}, not ${input.revision}`);
+    throw new TidemillError(
+      'INVALID_STATE',
+      `The draft is at revision ${draft.revision}, not ${input.revision}`,
+    );
   await checkFiles(limit, [draft]);
 });
 

@@ -21,11 +21,14 @@ async function narrowSelection<Input extends BatchSelection & { repair?: Repair 
 ): Promise<Input> {
   const { filter, keys = [], repair } = input;
   await checkRepair(limit, repair);
-  if (filter) return { ...input, filter: { ...filter, processDefinitionId: limit.narrow(filter.processDefinitionId) } };
+  if (filter)
+    return { ...input, filter: { ...filter, processDefinitionId: limit.narrow(filter.processDefinitionId) } };
   for (let from = 0; from < keys.length; from += KEYS_PER_SEARCH) {
     const $in = [...new Set(keys.slice(from, from + KEYS_PER_SEARCH))];
     const own = { processInstanceKey: { $in }, processDefinitionId: limit.narrow(undefined) };
-    const { items } = await limit.services.search.walkInstances(limit.tenant, own, { limit: KEYS_PER_SEARCH });
+    const { items } = await limit.services.search.walkInstances(limit.tenant, own, {
+      limit: KEYS_PER_SEARCH,
+    });
     // An unknown key is refused too, since it may be another process's by the time that the batch reaches it.
     if (items.length < $in.length) throw forbidden(limit.rule, 'the process of each key');
   }
@@ -66,7 +69,8 @@ export const REPAIR_LIMITERS: Limiters = {
   pause: ofPause,
   unpause: ofPause,
   // A paused job type holds up every process, so all may know of it.
-  getPauses: async ({ ids }, input, run) => (await run(input)).filter(({ kind, name }) => kind === 'jobType' || ids.has(name)),
+  getPauses: async ({ ids }, input, run) =>
+    (await run(input)).filter(({ kind, name }) => kind === 'jobType' || ids.has(name)),
 
   previewBatch: async (limit, input, run) => run(await narrowSelection(limit, input)),
   createBatch: async (limit, input, run) => {
@@ -83,7 +87,8 @@ export const REPAIR_LIMITERS: Limiters = {
   cancelBatch: ofOwnBatch,
   searchBatches: ({ principal }, input, run) => {
     const given = input.filter?.username;
-    const { $in = [principal.username], ...others } = typeof given === 'string' ? { $in: [given] } : (given ?? {});
+    const { $in = [principal.username], ...others } =
+      typeof given === 'string' ? { $in: [given] } : (given ?? {});
     const username = { ...others, $in: [$in].flat().filter((name) => name === principal.username) };
     return run({ ...input, filter: { ...input.filter, username } });
   },
@@ -107,7 +112,8 @@ export const REPAIR_LIMITERS: Limiters = {
   getDebugHistory: ofSession,
   evaluateInDebugSession: ofSession,
   closeDebugSession: AS_IT_IS,
-  getDebugSessions: async ({ ids }, input, run) => (await run(input)).filter(({ processId }) => ids.has(processId)),
+  getDebugSessions: async ({ ids }, input, run) =>
+    (await run(input)).filter(({ processId }) => ids.has(processId)),
   getDebugXml: async (limit, input, run) => {
     const file = await run(input);
     limit.checkFound(file.processId);

@@ -1,8 +1,8 @@
 // What each caller may do at this moment, and word of a change for whatever they hold open.
 import type { Directory } from '../org/index.js';
-import { DEFAULT_TENANT, PERMISSIONS, type Principal, TidemillError } from '../protocol/index.js';
+import { DEFAULT_TENANT, PERMISSIONS, type Principal } from '../protocol/index.js';
 import { RECHECK_MS } from './limits.js';
-import { type Pass, passOf } from './pass.js';
+import { type Pass, passOf, revokedCredentials } from './pass.js';
 import type { Registry } from './registry.js';
 import { Rights } from './rights.js';
 
@@ -42,7 +42,7 @@ export class Authority {
   require(principal: Principal): Rights {
     const rights = this.rightsOf(principal);
     if (rights) return rights;
-    throw new TidemillError('UNAUTHORIZED', 'The credentials have been revoked or have expired');
+    throw revokedCredentials();
   }
 
   /** Undefined for one who may not sign in. */

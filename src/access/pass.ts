@@ -46,3 +46,6 @@ export const passOf = (principal: Principal): Pass | undefined => (principal as 
 
 export const refusedCredentials = (): TidemillError =>
   new TidemillError('UNAUTHORIZED', 'The credentials are wrong or have expired');
+
+export const revokedCredentials = (): TidemillError =>
+  new TidemillError('UNAUTHORIZED', 'The credentials have been revoked or have expired');

@@ -1,6 +1,6 @@
 // Closed by default: one hook guards every route, known or not, before any body is read.
 import type { FastifyRequest } from 'fastify';
-import type { Pass } from '../access/index.js';
+import { type Pass, revokedCredentials } from '../access/index.js';
 import { meets, meetsInPart, type Principal, unmet } from '../gateway/index.js';
 import { messageOf, TidemillError } from '../protocol/index.js';
 import { otherSite, SESSION_COOKIE } from './browsers.js';
@@ -36,7 +36,7 @@ function admit(
 ): TidemillError | undefined {
   if (site.isOther(request)) return otherSite();
   const rights = services.access.authority.rightsOf(principal);
-  if (!rights) return new TidemillError('UNAUTHORIZED', 'The credentials have been revoked or have expired');
+  if (!rights) return revokedCredentials();
   request.principal = principal;
   const { gate } = request.routeOptions.config;
   if (!gate)

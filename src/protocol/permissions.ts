@@ -48,4 +48,5 @@ export const PROCESS_PERMISSIONS: readonly Permission[] = [
   'tasks.manage',
   'billing.read',
   'budgets.manage',
+  'feed.read',
 ];

@@ -6,6 +6,7 @@ import {
   type Principal,
   TidemillError,
 } from '../../protocol/index.js';
+import { revokedCredentials, type Rights } from '../../access/index.js';
 import type { RequestId } from '../../runtime/index.js';
 import { ACCESS_OPERATIONS } from './access.js';
 import { ORGANISATION_OPERATIONS } from './organisation.js';
@@ -63,6 +64,23 @@ export function inputSchemaOf(name: OperationName): z.ZodType | undefined {
 /** Whether a caller who holds its permission for some processes only may call it. */
 export const isLimitable = (name: OperationName): boolean => limiterOf(name) !== undefined;
 
+function begin<Name extends OperationName>(
+  call: { services: Services; principal: Principal; rights: Rights; requestId: RequestId | undefined },
+  name: Name,
+  input: unknown,
+): Promise<OutputOf<Name>> {
+  const { services, principal, rights, requestId } = call;
+  const rule: Rule = RULES[name];
+  const run = (given: unknown): Promise<OutputOf<Name>> =>
+    OPERATIONS[name](services, principal, given, requestId);
+  if (meets(rights, rule)) return run(input);
+  const limiter = meetsInPart(rights, rule) ? limiterOf(name) : undefined;
+  if (!limiter) throw unmet(rights, rule);
+  const schema = inputSchemaOf(name);
+  if (schema) parseInput(schema, input);
+  return limiter(new Limit(services, principal, rights, rule), (input ?? {}) as InputOf<Name>, run);
+}
+
 /** The one way into an operation, where its rule is enforced. */
 async function perform<Name extends OperationName>(
   services: Services,
@@ -74,27 +92,20 @@ async function perform<Name extends OperationName>(
   const { authority } = services.access;
   const rights = authority.require(principal);
   const rule: Rule = RULES[name];
-  const run = (given: unknown): Promise<OutputOf<Name>> =>
-    OPERATIONS[name](services, principal, given, requestId);
-  let result: OutputOf<Name>;
-  if (meets(rights, rule)) {
-    result = await run(input);
-  } else {
-    const limiter = meetsInPart(rights, rule) ? limiterOf(name) : undefined;
-    if (!limiter) throw unmet(rights, rule);
-    const schema = inputSchemaOf(name);
-    if (schema) parseInput(schema, input);
-    result = await limiter(new Limit(services, principal, rights, rule), (input ?? {}) as InputOf<Name>, run);
-  }
-  // A read may have waited, and must not hand over what the caller has lost the right to meanwhile.
-  if (
-    authority.rightsOf(principal) !== rights &&
-    permissionsOf(rule).some((each) => each.endsWith('.read'))
-  ) {
-    const now = authority.require(principal);
-    if (!meets(now, rule) && now.lacking(rights)) throw unmet(now, rule);
-  }
-  return result;
+  const result = begin({ services, principal, rights, requestId }, name, input);
+  // A change may be made already, and its caller must hear so.
+  if (!permissionsOf(rule).some((permission) => permission.endsWith('.read'))) return result;
+  // A read may wait, as the feed does, and ends as soon as the caller loses the right to it.
+  return new Promise((resolve, reject) => {
+    const recheck = (): void => {
+      const now = authority.rightsOf(principal);
+      if (!now) reject(revokedCredentials());
+      else if (!meets(now, rule) && now.lacking(rights)) reject(unmet(now, rule));
+      else stopWatching = authority.watch(principal, recheck);
+    };
+    let stopWatching = authority.watch(principal, recheck);
+    result.finally(() => stopWatching()).then(resolve, reject);
+  });
 }
 
 /** For a caller that knows which operation it wants. The input is checked all the same. */

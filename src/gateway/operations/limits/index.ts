@@ -1,9 +1,10 @@
 import type { OperationName } from '../../../protocol/index.js';
 import { BILLING_RULES } from '../billing.js';
 import { INBOX_RULES } from '../inbox.js';
+import { forbidden } from '../rule.js';
 import { USER_TASK_RULES } from '../user-tasks.js';
 import { INSTANCE_LIMITERS } from './instances.js';
-import { AS_IT_IS, type Limiter, type Limiters } from './limit.js';
+import { AS_IT_IS, checking, type Limiter, type Limiters } from './limit.js';
 import { MODEL_LIMITERS } from './models.js';
 import { REPAIR_LIMITERS } from './repairs.js';
 
@@ -15,6 +16,11 @@ const LIMITERS: Limiters = {
   ...MODEL_LIMITERS,
   ...REPAIR_LIMITERS,
   lookUpUsers: AS_IT_IS,
+  readFeed: AS_IT_IS,
+  // The schema holds for every process that has such jobs.
+  publishJobType: checking(({ rights, rule }, { type }: { type: string }) => {
+    if (!rights.can('jobs.work', undefined, type)) throw forbidden(rule, `all jobs of type '${type}'`);
+  }),
 };
 
 /** These ask `Access` about each process that they touch. */

@@ -130,14 +130,14 @@ interface ByName {
 }
 
 export interface SourceOperations {
-  getSources: { input: Record<string, never>; output: Source[] };
-  getSource: { input: ByName; output: Source };
-  createSource: { input: SourceDefinition & { isEnabled?: boolean | undefined }; output: Source };
-  updateSource: { input: SourceDefinition; output: Source };
-  enableSource: { input: ByName; output: Source };
-  disableSource: { input: ByName; output: Source };
-  deleteSource: { input: ByName; output: { existed: boolean } };
-  getSourceRejections: { input: ByName; output: SourceRejection[] };
-  retrySourceRejection: { input: ByName & { key: string }; output: DeliveryResult };
-  discardSourceRejection: { input: ByName & { key: string }; output: null };
+  getSources(input: Record<string, never>): Source[];
+  getSource(input: ByName): Source;
+  createSource(input: SourceDefinition & { isEnabled?: boolean | undefined }): Source;
+  updateSource(input: SourceDefinition): Source;
+  enableSource(input: ByName): Source;
+  disableSource(input: ByName): Source;
+  deleteSource(input: ByName): { existed: boolean };
+  getSourceRejections(input: ByName): SourceRejection[];
+  retrySourceRejection(input: ByName & { key: string }): DeliveryResult;
+  discardSourceRejection(input: ByName & { key: string }): null;
 }

@@ -1,4 +1,47 @@
 import type { Command } from 'commander';
-import type { Finish } from './shared.js';
+import type { AskFlags } from '../ask.js';
+import type * as sources from '../commands/sources.js';
+import { withJson } from './instances.js';
+import { type Finish, withConnection } from './shared.js';
 
-export function addSourceCommands(_program: Command, _finish: Finish): void {}
+const load = (): Promise<typeof sources> => import('../commands/sources.js');
+
+const BY_NAME = [
+  ['show', "print a source's state, counts and definition"],
+  ['enable', 'let a source take messages'],
+  ['disable', 'keep a source from taking messages'],
+  ['delete', 'delete a source, with its rejected messages'],
+  ['rejections', 'list the messages that a source could not use'],
+] as const;
+
+const BY_KEY = [
+  ['retry', 'put a rejected message through the present definition'],
+  ['discard', 'forget a rejected message'],
+] as const;
+
+export function addSourceCommands(program: Command, finish: Finish): void {
+  const group = program.command('sources').description('start and continue instances from webhooks and brokers');
+  const add = (name: string, description: string): Command => withJson(group.command(name).description(description));
+  const file = 'its definition, in JSON or YAML';
+
+  withConnection(add('list', 'list sources, with their state and counts')).action(async (flags: AskFlags) =>
+    finish(await (await load()).list(flags)),
+  );
+  withConnection(
+    add('create', 'add a source').argument('<file>', file).option('--disabled', 'take no messages yet'),
+  ).action(async (path: string, flags: sources.CreateFlags) => finish(await (await load()).create(path, flags)));
+  withConnection(add('update', 'replace the definition of a source').argument('<file>', file)).action(
+    async (path: string, flags: AskFlags) => finish(await (await load()).update(path, flags)),
+  );
+  for (const [verb, description] of BY_NAME) {
+    withConnection(add(verb, description).argument('<name>', 'of the source')).action(
+      async (name: string, flags: AskFlags) =>
+        finish(await (await load())[verb === 'delete' ? 'remove' : verb](name, flags)),
+    );
+  }
+  for (const [verb, description] of BY_KEY) {
+    withConnection(add(verb, description).argument('<name>', 'of the source').argument('<key>', 'of the message')).action(
+      async (name: string, key: string, flags: AskFlags) => finish(await (await load())[verb](name, key, flags)),
+    );
+  }
+}

@@ -1,4 +1,4 @@
-import { setMaxListeners } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { checkServerIdentity, type ConnectionOptions, connect as connectTls } from 'node:tls';
 import type { Guard } from '../../../outbound/index.js';
@@ -58,6 +58,10 @@ export class Line {
 
   readonly end = (reason: unknown = new Error('The connection was closed')): void =>
     this.ending.abort(reason);
+
+  async ended(): Promise<void> {
+    if (!this.signal.aborted) await once(this.signal, 'abort');
+  }
 
   /** Fails as soon as the line ends, since some clients would wait for ever. */
   during<T>(work: Promise<T>): Promise<T> {

@@ -1,0 +1,19 @@
+/** docs/messaging.md lists these for users. */
+export const SOURCE_LIMITS = {
+  /** In one tenant. */
+  sourcesMax: 100,
+  topicsMax: 20,
+  expressionLengthMax: 10_000,
+  bodyBytesMax: 1024 * 1024,
+  /** Messages of one broker source that wait for their commit. */
+  inHandMax: 64,
+  /** For each source, the newest are kept. */
+  rejectionsMax: 200,
+  rejectionBytesMax: 64 * 1024,
+  /** How far a signed timestamp may be from now. */
+  signatureAgeMsMax: 5 * 60_000,
+  /** By default, for how long a published message is buffered, and so its redeliveries dropped. */
+  timeToLiveMs: 3_600_000,
+} as const;
+
+export const WEBHOOK_PATH = '/api/webhooks';

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Line } from '../connectors/public.js';
+import type { Guard, Secrets } from '../outbound/index.js';
+import { messageOf, type SourceOrigin, type SourceState, type WebhookOrigin } from '../protocol/index.js';
+import type { Inlet, InletParts } from './inlet.js';
+import type { Listening } from './listeners/listener.js';
+
+const RETRY_MS_MIN = 200;
+const RETRY_MS_MAX = 30_000;
+/** A connection that lasted this long starts the back-off afresh. */
+const STEADY_MS = 10_000;
+const SERVING_POLL_MS = 250;
+
+type BrokerOrigin = Exclude<SourceOrigin, WebhookOrigin>;
+
+export function subscriberOf(id: string, from: BrokerOrigin): string {
+  const named = from.kind === 'mqtt' ? from.clientId : from.kind === 'nats' ? from.consumer : from.group;
+  return named ?? `tidemill-${id}`;
+}
+
+async function listen(origin: BrokerOrigin, rest: Omit<Listening<never>, 'origin'>): Promise<void> {
+  switch (origin.kind) {
+    case 'mqtt':
+      return (await import('./listeners/mqtt.js')).listenToMqtt({ ...rest, origin });
+    case 'nats':
+      return (await import('./listeners/nats.js')).listenToNats({ ...rest, origin });
+    case 'kafka':
+      return (await import('./listeners/kafka.js')).listenToKafka({ ...rest, origin });
+  }
+}
+
+/** Keeps one source connected to its broker for as long as this node serves. */
+export class Subscription {
+  state: Extract<SourceState, 'CONNECTING' | 'LISTENING' | 'RETRYING'> = 'CONNECTING';
+  private readonly stopping = new AbortController();
+  private readonly running: Promise<void>;
+  private line: Line | undefined;
+  private lastReason: string | undefined;
+
+  /** Waits for `earlier`, the end of the subscription that it replaces. */
+  constructor(
+    private readonly parts: InletParts & { readonly guard: Guard; readonly secrets: Secrets },
+    private readonly inlet: Inlet,
+    private readonly from: BrokerOrigin,
+    earlier: Promise<void> | undefined,
+  ) {
+    this.running = Promise.resolve(earlier).then(() => this.run());
+  }
+
+  stop(): Promise<void> {
+    this.stopping.abort();
+    this.line?.end();
+    return this.running;
+  }
+
+  private async run(): Promise<void> {
+    const { signal } = this.stopping;
+    const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => undefined);
+    for (let delayMs = RETRY_MS_MIN; !signal.aborted; ) {
+      if (!this.parts.ownership.serving) {
+        this.state = 'CONNECTING';
+        await pause(SERVING_POLL_MS);
+        continue;
+      }
+      if ((await this.connectOnce()) >= STEADY_MS) delayMs = RETRY_MS_MIN;
+      await pause(delayMs * (0.5 + Math.random() / 2));
+      delayMs = Math.min(2 * delayMs, RETRY_MS_MAX);
+    }
+  }
+
+  /** Gives how long it listened. */
+  private async connectOnce(): Promise<number> {
+    const { store, ownership, guard, secrets } = this.parts;
+    const { inlet } = this;
+    const { id, tenant } = inlet.row;
+    const line = (this.line = new Line(guard));
+    const watch = setInterval(() => ownership.serving || line.end(new Error('The node stopped serving')), SERVING_POLL_MS);
+    let redact = (text: string): string => text;
+    let listeningSince: number | undefined;
+    try {
+      const filled = await secrets.fill(tenant, this.from);
+      redact = (text) => filled.redact(text);
+      const row = await store.reads.selectFrom('source').select('memory').where('id', '=', id).executeTakeFirst();
+      await listen(filled.value, {
+        line,
+        subscriber: subscriberOf(id, this.from),
+        hasOwnIds: inlet.definition.deliveryId !== undefined,
+        memory: JSON.parse(row?.memory ?? '{}'),
+        remember: async (memory) => {
+          // The next connection may have read it already.
+          line.signal.throwIfAborted();
+          const fields = { memory: JSON.stringify(memory) };
+          await store.transaction((db) => db.updateTable('source').set(fields).where('id', '=', id).execute());
+        },
+        take: (delivery) => inlet.take(delivery, line.signal),
+        onListening: () => {
+          if (line.signal.aborted) return;
+          this.state = 'LISTENING';
+          this.lastReason = undefined;
+          listeningSince = performance.now();
+        },
+      });
+    } catch (error) {
+      line.end(error);
+    }
+    clearInterval(watch);
+    this.state = 'RETRYING';
+    if (!this.stopping.signal.aborted) this.report(redact(messageOf(line.refusal ?? line.signal.reason)));
+    await line.close();
+    return performance.now() - (listeningSince ?? Infinity);
+  }
+
+  private report(reason: string): void {
+    const { tenant, name } = this.inlet.row;
+    this.inlet.noteError(reason);
+    if (reason !== this.lastReason)
+      this.parts.logger.warn({ tenant, source: name, reason }, 'A source is not connected to its broker');
+    this.lastReason = reason;
+  }
+}

@@ -17,7 +17,7 @@ export const SOURCE_NAME = z
 const NAME = z.string().refine(isName, `expected text of 1 to ${LIMITS.nameLengthMax} characters`);
 const SECRET = z
   .string()
-  .regex(/^\{\{secrets\.[\w.-]{1,256}\}\}$/, 'expected a reference to a secret, as {{secrets.NAME}}');
+  .regex(/^\{\{secrets\.[\w.-]{1,128}\}\}$/, 'expected a reference to a secret, as {{secrets.NAME}}');
 const PEM = z
   .string()
   .max(PEM_LENGTH_MAX)

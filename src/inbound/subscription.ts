@@ -62,7 +62,11 @@ export class Subscription {
         await pause(SERVING_POLL_MS);
         continue;
       }
-      if ((await this.connectOnce()) >= STEADY_MS) delayMs = RETRY_MS_MIN;
+      try {
+        if ((await this.connectOnce()) >= STEADY_MS) delayMs = RETRY_MS_MIN;
+      } catch (error) {
+        this.report(messageOf(error));
+      }
       await pause(delayMs * (0.5 + Math.random() / 2));
       delayMs = Math.min(2 * delayMs, RETRY_MS_MAX);
     }
@@ -73,13 +77,12 @@ export class Subscription {
     const { store, ownership, guard, secrets } = this.parts;
     const { inlet } = this;
     const { id, tenant } = inlet.row;
-    const line = (this.line = new Line(guard));
+    const filled = await secrets.fillFor(guard, tenant, this.from);
+    const line = (this.line = new Line(filled.guard));
+    if (this.stopping.signal.aborted) return 0;
     const watch = setInterval(() => ownership.serving || line.end(new Error('The node stopped serving')), SERVING_POLL_MS);
-    let redact = (text: string): string => text;
     let listeningSince: number | undefined;
     try {
-      const filled = await secrets.fill(tenant, this.from);
-      redact = (text) => filled.redact(text);
       const row = await store.reads.selectFrom('source').select('memory').where('id', '=', id).executeTakeFirst();
       await listen(filled.value, {
         line,
@@ -104,14 +107,15 @@ export class Subscription {
       line.end(error);
     }
     clearInterval(watch);
-    this.state = 'RETRYING';
-    if (!this.stopping.signal.aborted) this.report(redact(messageOf(line.refusal ?? line.signal.reason)));
+    this.report(filled.redact(messageOf(line.refusal ?? line.signal.reason)));
     await line.close();
     return performance.now() - (listeningSince ?? Infinity);
   }
 
   private report(reason: string): void {
     const { tenant, name } = this.inlet.row;
+    if (this.stopping.signal.aborted) return;
+    this.state = 'RETRYING';
     this.inlet.noteError(reason);
     if (reason !== this.lastReason)
       this.parts.logger.warn({ tenant, source: name, reason }, 'A source is not connected to its broker');

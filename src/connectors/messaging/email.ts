@@ -5,6 +5,7 @@ import { messageOf } from '../../protocol/index.js';
 import { type Connector, ConnectorFailure } from '../connector.js';
 import { type Mail, type MailServer, readMail } from './email-input.js';
 import { MESSAGING_LIMITS } from './limits.js';
+import type { Address } from './links/address.js';
 import { type Line, tlsOptionsFor } from './links/line.js';
 import { Pool } from './pool.js';
 
@@ -14,9 +15,13 @@ const SOCKETS_MAX = 4;
 
 type Send = (mail: Mail) => Promise<{ rejected?: readonly (string | { address: string })[] }>;
 
+function addressOf({ smtpHost, smtpPort, smtpCryptographicProtocol = 'TLS' }: MailServer): Address {
+  return { host: smtpHost, port: smtpPort ?? PORTS[smtpCryptographicProtocol] };
+}
+
 function open(line: Line, server: MailServer): Promise<Send> {
-  const { smtpHost: host, smtpCryptographicProtocol: protocol = 'TLS', auth, tls = {} } = server;
-  const port = server.smtpPort ?? PORTS[protocol];
+  const { smtpCryptographicProtocol: protocol = 'TLS', auth, tls = {} } = server;
+  const { host, port } = addressOf(server);
   const getSocket = (_options: unknown, answer: (error: Error | null, made?: { connection: Socket }) => void): void => {
     const connection = line.dial({ host, port }, undefined, () => {
       connection.off('error', answer).off('timeout', giveUp).setTimeout(0);
@@ -54,7 +59,7 @@ function rethrow(error: unknown): never {
 }
 
 export function emailConnector(): Connector {
-  const pool = new Pool(open);
+  const pool = new Pool(open, (server) => [addressOf(server)]);
   return {
     async call(call) {
       const { server, mail } = readMail(call);

@@ -69,7 +69,7 @@ async function open(line: Line, broker: KafkaBroker): Promise<Producer> {
 }
 
 export function kafkaConnector(): Connector {
-  const pool = new Pool(open);
+  const pool = new Pool(open, ({ servers }) => servers.map((server) => parseHostPort(server, KAFKA_PORT)));
   return {
     async call(call) {
       const input = readInput(INPUT, call.input);

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { messageOf, type MqttBroker } from '../../protocol/index.js';
 import { type Connector, ConnectorFailure } from '../connector.js';
 import { bytesOf, FLAG, HEADERS, IDEMPOTENCY_HEADER, invalid, optional, readInput, TEXT, TLS, urlOf } from './input.js';
+import { parseAddress } from './links/address.js';
 import { connectMqtt } from './links/mqtt.js';
 import { Pool } from './pool.js';
 
@@ -27,7 +28,7 @@ const INPUT = z.object({
 });
 
 export function mqttConnector(): Connector {
-  const pool = new Pool<MqttBroker, MqttClient>(connectMqtt);
+  const pool = new Pool<MqttBroker, MqttClient>(connectMqtt, ({ url }) => [parseAddress('mqtt', url)]);
   return {
     async call(call) {
       const { broker, message } = readInput(INPUT, call.input);

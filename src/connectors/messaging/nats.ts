@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { messageOf, type NatsBroker, type Variables } from '../../protocol/index.js';
 import { type Connector, ConnectorFailure } from '../connector.js';
 import { bytesOf, FLAG, HEADERS, optional, readInput, TEXT, TLS, tooLarge, urlOf } from './input.js';
+import { parseAddress } from './links/address.js';
 import type { Line } from './links/line.js';
 import { connectNats, type NatsLink } from './links/nats.js';
 import { Pool } from './pool.js';
@@ -85,7 +86,7 @@ async function append(link: Publisher, subject: string, body: Buffer, headers: M
 }
 
 export function natsConnector(): Connector {
-  const pool = new Pool(open);
+  const pool = new Pool(open, ({ url }) => [parseAddress('nats', url)]);
   return {
     async call(call) {
       const { broker, message } = readInput(INPUT, call.input);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../protocol/index.js';
 import { type ConnectorCall, ConnectorFailure } from '../connector.js';
 import { MESSAGING_LIMITS } from './limits.js';
+import type { Address } from './links/address.js';
 import { Line, unlessAborted } from './links/line.js';
 
 const BUSY_RETRY_MS = 1000;
@@ -22,6 +23,7 @@ export class Pool<Settings, Client> {
 
   constructor(
     private readonly open: (line: Line, settings: Settings) => Promise<Client>,
+    private readonly addressesOf: (settings: Settings) => (Address | undefined)[],
     private readonly idleMs: number = MESSAGING_LIMITS.idleMs,
   ) {}
 
@@ -29,6 +31,8 @@ export class Pool<Settings, Client> {
   async use<T>(call: ConnectorCall, settings: Settings, work: (client: Client) => Promise<T>): Promise<T> {
     const { signal } = call;
     signal.throwIfAborted();
+    // The connection may have been opened for a call whose secrets could go to more hosts.
+    for (const address of this.addressesOf(settings)) if (address) call.guard.check(address.host, address.port);
     const entry = this.entryFor(call, settings);
     const { line } = entry;
     entry.userCount++;

@@ -24,7 +24,9 @@ const PEM = z
   .refine((text) => !text.includes('PRIVATE KEY'), 'expected certificates only');
 const HEADER = z.string().regex(/^[\w-]{1,128}$/, 'expected the name of a header');
 const BROKER_NAME = z.string().regex(/^[\w-]{1,128}$/, 'expected letters, digits, hyphens and underscores');
-const KAFKA_NAME = z.string().regex(/^[\w.-]{1,249}$/, 'expected letters, digits, dots, hyphens and underscores');
+const KAFKA_NAME = z
+  .string()
+  .regex(/^[\w.-]{1,249}$/, 'expected letters, digits, dots, hyphens and underscores');
 const MQTT_FILTER = NAME.regex(/^(?:(?:\+|[^+#/]*)\/)*(?:\+|#|[^+#/]*)$/, 'expected a topic filter');
 
 const EXPRESSION = z
@@ -111,14 +113,11 @@ const MESSAGE = z.strictObject({
 // One object and then a check, since a union would describe a bad message as a bad start.
 const TARGET = z
   .strictObject({ ...START.partial().shape, ...MESSAGE.partial().shape })
-  .refine(
-    (to) => {
-      const isStart = (to.process ?? to.version) !== undefined;
-      const isMessage = (to.message ?? to.correlationKey ?? to.timeToLiveMs) !== undefined;
-      return isStart !== isMessage && (to.process ?? to.message) !== undefined;
-    },
-    'expected either a process, with a version if need be, or a message, with a correlationKey and timeToLiveMs',
-  )
+  .refine((to) => {
+    const isStart = (to.process ?? to.version) !== undefined;
+    const isMessage = (to.message ?? to.correlationKey ?? to.timeToLiveMs) !== undefined;
+    return isStart !== isMessage && (to.process ?? to.message) !== undefined;
+  }, 'expected either a process, with a version if need be, or a message, with a correlationKey and timeToLiveMs')
   .transform(({ process, version, message = '', ...rest }) =>
     process === undefined ? { message, ...rest } : { process, version },
   );

@@ -25,5 +25,7 @@ export const shortDigestOf = (content: string | Uint8Array): string => digestOf(
 export function flatHeaders(
   headers: Readonly<Record<string, string | Buffer | (string | Buffer)[] | undefined>> = {},
 ): Record<string, string> {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, [value].flat().join(', ')]));
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name, [value].flat().join(', ')]),
+  );
 }

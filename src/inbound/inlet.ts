@@ -70,7 +70,10 @@ export class Inlet {
     }
   }
 
-  private async attempt(delivery: Delivery, command: Command | Unusable | undefined): Promise<DeliveryResult> {
+  private async attempt(
+    delivery: Delivery,
+    command: Command | Unusable | undefined,
+  ): Promise<DeliveryResult> {
     const { store, tallies, logger } = this.parts;
     const { id, tenant, name } = this.row;
     try {
@@ -91,7 +94,11 @@ export class Inlet {
     }
   }
 
-  private async insist(delivery: Delivery, command: Command | Unusable | undefined, signal: AbortSignal): Promise<void> {
+  private async insist(
+    delivery: Delivery,
+    command: Command | Unusable | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
     let isHeld = false;
     try {
       for (let delayMs = HOLD_MS_MIN; ; delayMs = Math.min(2 * delayMs, HOLD_MS_MAX)) {

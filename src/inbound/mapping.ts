@@ -1,6 +1,13 @@
 // From a delivery to what it asks of the engine, by its source's expressions.
 import { isUtf8 } from 'node:buffer';
-import { compileExpression, type Context, type Expression, FeelError, toValue, typeNameOf } from '../feel/index.js';
+import {
+  compileExpression,
+  type Context,
+  type Expression,
+  FeelError,
+  toValue,
+  typeNameOf,
+} from '../feel/index.js';
 import {
   Decimal,
   isName,
@@ -47,14 +54,21 @@ function evaluate(what: string, expression: Expression, context: Context): Value
   }
 }
 
-function misfit(what: string, value: Value, need: string, expression: Expression, context: Context): Unusable {
+function misfit(
+  what: string,
+  value: Value,
+  need: string,
+  expression: Expression,
+  context: Context,
+): Unusable {
   const [why] = value === null ? expression.explain(context) : [];
   return new Unusable(`The ${what} must give ${need}, but gave ${typeNameOf(value)}${why ? `: ${why}` : ''}`);
 }
 
 function keyOf(what: string, expression: Expression, context: Context): string {
   const value = evaluate(what, expression, context);
-  if (typeof value === 'number' || typeof value === 'bigint' || value instanceof Decimal) return stringifyJson(value);
+  if (typeof value === 'number' || typeof value === 'bigint' || value instanceof Decimal)
+    return stringifyJson(value);
   if (isName(value)) return value;
   throw misfit(what, value, `a number or 1 to ${LIMITS.nameLengthMax} characters`, expression, context);
 }
@@ -86,7 +100,8 @@ export function mappingOf({ format, to, ...definition }: SourceDefinition): Mapp
       if (holds !== true) throw misfit('condition', holds, 'a boolean', condition, context);
     }
     const given = variables ? evaluate('variables expression', variables, context) : body();
-    if (variables && !isVariables(given)) throw misfit('variables expression', given, 'a context', variables, context);
+    if (variables && !isVariables(given))
+      throw misfit('variables expression', given, 'a context', variables, context);
     return {
       variables: isVariables(given) ? given : { body: given },
       deliveryId: deliveryId ? keyOf('delivery id', deliveryId, context) : delivery.id,

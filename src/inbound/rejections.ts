@@ -38,7 +38,11 @@ export async function keepRejection(
     .where('source_id', '=', source_id)
     .orderBy('time', 'desc')
     .limit(rejectionsMax);
-  await db.deleteFrom('source_rejection').where('source_id', '=', source_id).where('key', 'not in', newest).execute();
+  await db
+    .deleteFrom('source_rejection')
+    .where('source_id', '=', source_id)
+    .where('key', 'not in', newest)
+    .execute();
 }
 
 export async function listRejections(db: Db, sourceId: string): Promise<SourceRejection[]> {

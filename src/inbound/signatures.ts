@@ -18,20 +18,34 @@ const headerOf = ({ headers }: Posting, name: string): string =>
 const matches = (expected: Buffer, given: Buffer): boolean =>
   given.length === expected.length && timingSafeEqual(given, expected);
 
-export function signatureHeaderOf({ scheme, signatureHeader = 'x-hub-signature-256' }: WebhookOrigin): string {
+export function signatureHeaderOf({
+  scheme,
+  signatureHeader = 'x-hub-signature-256',
+}: WebhookOrigin): string {
   return scheme === 'hmac' ? signatureHeader.toLowerCase() : 'webhook-signature';
 }
 
-function verifyStandard(secret: string, signatures: string, posting: Posting, now: number): string | undefined {
+function verifyStandard(
+  secret: string,
+  signatures: string,
+  posting: Posting,
+  now: number,
+): string | undefined {
   const id = headerOf(posting, 'webhook-id');
   const timestamp = headerOf(posting, 'webhook-timestamp');
-  const key = secret.startsWith(KEY_PREFIX) ? Buffer.from(secret.slice(KEY_PREFIX.length), 'base64') : Buffer.from(secret);
-  const expected = createHmac('sha256', key).update(`${id}.${timestamp}.`, 'latin1').update(posting.body).digest();
+  const key = secret.startsWith(KEY_PREFIX)
+    ? Buffer.from(secret.slice(KEY_PREFIX.length), 'base64')
+    : Buffer.from(secret);
+  const expected = createHmac('sha256', key)
+    .update(`${id}.${timestamp}.`, 'latin1')
+    .update(posting.body)
+    .digest();
   // A sender that is changing its secret signs with both.
   const isSigned = signatures
     .split(' ')
     .some((each) => each.startsWith('v1,') && matches(expected, Buffer.from(each.slice(3), 'base64')));
-  const isFresh = /^\d+$/.test(timestamp) && Math.abs(now - 1000 * Number(timestamp)) <= SOURCE_LIMITS.signatureAgeMsMax;
+  const isFresh =
+    /^\d+$/.test(timestamp) && Math.abs(now - 1000 * Number(timestamp)) <= SOURCE_LIMITS.signatureAgeMsMax;
   return isSigned && isFresh && id !== '' && key.length > 0 ? id : undefined;
 }
 

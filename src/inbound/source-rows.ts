@@ -8,7 +8,11 @@ import { EMPTY_TALLY } from './tally.js';
 type Db = Store['reads'];
 
 const findRow = (db: Db, tenant: string, name: string): Promise<SourceTable | undefined> =>
-  db.selectFrom('source').selectAll().where((row) => row.and({ tenant, name })).executeTakeFirst();
+  db
+    .selectFrom('source')
+    .selectAll()
+    .where((row) => row.and({ tenant, name }))
+    .executeTakeFirst();
 
 export async function readRow(db: Db, tenant: string, name: string): Promise<SourceTable> {
   const row = await findRow(db, tenant, name);
@@ -16,7 +20,12 @@ export async function readRow(db: Db, tenant: string, name: string): Promise<Sou
   return row;
 }
 
-export async function insertRow(db: Db, principal: Principal, definition: SourceDefinition, isEnabled: boolean): Promise<void> {
+export async function insertRow(
+  db: Db,
+  principal: Principal,
+  definition: SourceDefinition,
+  isEnabled: boolean,
+): Promise<void> {
   const { tenant } = principal;
   const { name, from } = definition;
   const text = JSON.stringify(definition);
@@ -47,7 +56,11 @@ export async function insertRow(db: Db, principal: Principal, definition: Source
 }
 
 async function setFields(db: Db, { id }: SourceTable, fields: Partial<SourceTable>): Promise<void> {
-  await db.updateTable('source').set({ ...fields, update_time: Date.now() }).where('id', '=', id).execute();
+  await db
+    .updateTable('source')
+    .set({ ...fields, update_time: Date.now() })
+    .where('id', '=', id)
+    .execute();
 }
 
 /** What a listener remembers holds for one cluster only. */
@@ -57,14 +70,25 @@ export async function updateRow(db: Db, principal: Principal, definition: Source
   const row = await readRow(db, principal.tenant, definition.name);
   const earlier = JSON.parse(row.definition) as SourceDefinition;
   if (earlier.from.kind !== definition.from.kind)
-    throw new TidemillError('INVALID_ARGUMENT', `The source's kind is ${earlier.from.kind}, and cannot change`);
+    throw new TidemillError(
+      'INVALID_ARGUMENT',
+      `The source's kind is ${earlier.from.kind}, and cannot change`,
+    );
   const text = JSON.stringify(definition);
   if (text === row.definition) return;
-  await setFields(db, row, { definition: text, ...(placeOf(earlier) !== placeOf(definition) && { memory: null }) });
+  await setFields(db, row, {
+    definition: text,
+    ...(placeOf(earlier) !== placeOf(definition) && { memory: null }),
+  });
   await recordAudit(db, principal, 'source.update', row.name, definition);
 }
 
-export async function switchRow(db: Db, principal: Principal, name: string, isEnabled: boolean): Promise<void> {
+export async function switchRow(
+  db: Db,
+  principal: Principal,
+  name: string,
+  isEnabled: boolean,
+): Promise<void> {
   const row = await readRow(db, principal.tenant, name);
   if (row.is_enabled === Number(isEnabled)) return;
   await setFields(db, row, { is_enabled: Number(isEnabled) });

@@ -111,7 +111,8 @@ export class Sources {
       for (const [id, { inlet }] of this.running) {
         const row = byId.get(id);
         if ((tenant ?? inlet.row.tenant) !== inlet.row.tenant) continue;
-        if (row?.definition !== inlet.row.definition || row.is_enabled !== inlet.row.is_enabled) this.stop(id);
+        if (row?.definition !== inlet.row.definition || row.is_enabled !== inlet.row.is_enabled)
+          this.stop(id);
         if (!row) tallies.forget(id);
       }
       for (const row of rows) {

@@ -56,7 +56,7 @@ export class Subscription {
   private async run(): Promise<void> {
     const { signal } = this.stopping;
     const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => undefined);
-    for (let delayMs = RETRY_MS_MIN; !signal.aborted; ) {
+    for (let delayMs = RETRY_MS_MIN; !signal.aborted;) {
       if (!this.parts.ownership.serving) {
         this.state = 'CONNECTING';
         await pause(SERVING_POLL_MS);
@@ -80,10 +80,17 @@ export class Subscription {
     const filled = await secrets.fillFor(guard, tenant, this.from);
     const line = (this.line = new Line(filled.guard));
     if (this.stopping.signal.aborted) return 0;
-    const watch = setInterval(() => ownership.serving || line.end(new Error('The node stopped serving')), SERVING_POLL_MS);
+    const watch = setInterval(
+      () => ownership.serving || line.end(new Error('The node stopped serving')),
+      SERVING_POLL_MS,
+    );
     let listeningSince: number | undefined;
     try {
-      const row = await store.reads.selectFrom('source').select('memory').where('id', '=', id).executeTakeFirst();
+      const row = await store.reads
+        .selectFrom('source')
+        .select('memory')
+        .where('id', '=', id)
+        .executeTakeFirst();
       await listen(filled.value, {
         line,
         subscriber: subscriberOf(id, this.from),
@@ -93,7 +100,9 @@ export class Subscription {
           // The next connection may have read it already.
           line.signal.throwIfAborted();
           const fields = { memory: JSON.stringify(memory) };
-          await store.transaction((db) => db.updateTable('source').set(fields).where('id', '=', id).execute());
+          await store.transaction((db) =>
+            db.updateTable('source').set(fields).where('id', '=', id).execute(),
+          );
         },
         take: (delivery) => inlet.take(delivery, line.signal),
         onListening: () => {

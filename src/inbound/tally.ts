@@ -1,4 +1,10 @@
-import { type DeliveryOutcome, type Logger, messageOf, type Source, storableText } from '../protocol/index.js';
+import {
+  type DeliveryOutcome,
+  type Logger,
+  messageOf,
+  type Source,
+  storableText,
+} from '../protocol/index.js';
 import type { Ownership } from '../runtime/index.js';
 import type { SourceTable, Store } from '../store/index.js';
 
@@ -80,7 +86,8 @@ export class Tallies {
     this.changed.clear();
     try {
       await store.transaction(async (db) => {
-        for (const [id, tally] of tallies) await db.updateTable('source').set({ tally }).where('id', '=', id).execute();
+        for (const [id, tally] of tallies)
+          await db.updateTable('source').set({ tally }).where('id', '=', id).execute();
       });
     } catch (error) {
       logger.debug({ reason: messageOf(error) }, 'The counts of sources were not written');

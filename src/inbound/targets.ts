@@ -1,6 +1,12 @@
 // Starts an instance or publishes a message, once for each delivery id, and resolves after the commit.
 import type { Catalog } from '../catalog/index.js';
-import { type DeliveryResult, type ErrorCode, type SourceTarget, type StartedInstance, TidemillError } from '../protocol/index.js';
+import {
+  type DeliveryResult,
+  type ErrorCode,
+  type SourceTarget,
+  type StartedInstance,
+  TidemillError,
+} from '../protocol/index.js';
 import { type Ownership, type Published, replied } from '../runtime/index.js';
 import { Mutex } from '../store/index.js';
 import { shortDigestOf, Unusable } from './delivery.js';
@@ -8,7 +14,13 @@ import { SOURCE_LIMITS } from './limits.js';
 import type { Command } from './mapping.js';
 
 /** Load, a quota, a bar, the store, or a process that is not deployed. None is the message's fault, and each can pass. */
-const PASSING = new Set<ErrorCode>(['RESOURCE_EXHAUSTED', 'FORBIDDEN', 'UNAVAILABLE', 'DEADLINE_EXCEEDED', 'NOT_FOUND']);
+const PASSING = new Set<ErrorCode>([
+  'RESOURCE_EXHAUSTED',
+  'FORBIDDEN',
+  'UNAVAILABLE',
+  'DEADLINE_EXCEEDED',
+  'NOT_FOUND',
+]);
 
 export class Target {
   private readonly turns = new Mutex();

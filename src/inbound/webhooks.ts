@@ -9,7 +9,8 @@ import { signatureHeaderOf, verify } from './signatures.js';
 const CREDENTIAL_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'x-hub-signature'];
 
 /** All that a stranger learns, whether or not the source exists. */
-const refusal = (): TidemillError => new TidemillError('NOT_FOUND', 'No webhook at this address accepts this signature');
+const refusal = (): TidemillError =>
+  new TidemillError('NOT_FOUND', 'No webhook at this address accepts this signature');
 
 export async function receiveWebhook(
   { secrets, isEnabled }: { readonly secrets: Secrets; readonly isEnabled: boolean },
@@ -21,7 +22,9 @@ export async function receiveWebhook(
   const { value: origin } = await secrets.fill(inlet.row.tenant, from).catch((error: unknown) => {
     inlet.noteError(messageOf(error));
     const isOfStore = error instanceof TidemillError && error.status === 503;
-    throw isOfStore ? new TidemillError('UNAVAILABLE', 'The signature cannot be checked at the moment') : refusal();
+    throw isOfStore
+      ? new TidemillError('UNAVAILABLE', 'The signature cannot be checked at the moment')
+      : refusal();
   });
   const { body } = request;
   const all = flatHeaders(request.headers);
@@ -30,7 +33,8 @@ export async function receiveWebhook(
     inlet.noteError('A request had a wrong signature, or a timestamp outside the window');
     throw refusal();
   }
-  if (!isEnabled || !inlet.row.is_enabled) throw new TidemillError('UNAVAILABLE', 'This webhook is turned off');
+  if (!isEnabled || !inlet.row.is_enabled)
+    throw new TidemillError('UNAVAILABLE', 'This webhook is turned off');
   const hidden = [...CREDENTIAL_HEADERS, signatureHeaderOf(origin)];
   const headers = Object.fromEntries(Object.entries(all).filter(([name]) => !hidden.includes(name)));
   try {
@@ -39,6 +43,9 @@ export async function receiveWebhook(
     if (error instanceof Unusable) throw new TidemillError('INVALID_ARGUMENT', error.message);
     // The sender is outside the tenant. The reason is the source's last error.
     const isLoad = error instanceof TidemillError && error.code === 'RESOURCE_EXHAUSTED';
-    throw new TidemillError(isLoad ? 'RESOURCE_EXHAUSTED' : 'UNAVAILABLE', 'The delivery cannot be taken now. Send it again');
+    throw new TidemillError(
+      isLoad ? 'RESOURCE_EXHAUSTED' : 'UNAVAILABLE',
+      'The delivery cannot be taken now. Send it again',
+    );
   }
 }

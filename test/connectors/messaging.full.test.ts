@@ -12,7 +12,15 @@ import { importPeer } from '../../src/connectors/messaging/links/peer.js';
 import { Pool } from '../../src/connectors/messaging/pool.js';
 import { Guard } from '../../src/outbound/index.js';
 import { BROKERS, openSourceNode } from '../inbound/support.js';
-import { certificate, HOST, resolver, startMockKafka, startMosquitto, startNats, startSmtp } from '../support/brokers.js';
+import {
+  certificate,
+  HOST,
+  resolver,
+  startMockKafka,
+  startMosquitto,
+  startNats,
+  startSmtp,
+} from '../support/brokers.js';
 import { eventually } from '../support/node.js';
 
 const guardOf = (...allow) => new Guard({ allow, resolver });
@@ -40,7 +48,13 @@ const mailOf = (port, action = {}, config = {}, rest = {}) => ({
   ...rest,
   data: {
     smtpConfig: { smtpHost: HOST, smtpPort: port, smtpCryptographicProtocol: 'NONE', ...config },
-    smtpAction: { from: 'mill@example.test', to: 'ann@example.test', subject: 'Hello', body: 'Hi', ...action },
+    smtpAction: {
+      from: 'mill@example.test',
+      to: 'ann@example.test',
+      subject: 'Hello',
+      body: 'Hi',
+      ...action,
+    },
   },
 });
 const recordOf = (port, rest = {}) => ({
@@ -76,8 +90,11 @@ describe('email', () => {
     await mill.deploy([defineProcess('mail').start().serviceTask('send', task).end().build()]);
     const { mail } = (await mill.run('mail', { ca: cert })).variables;
     expect(mail).toMatchObject({ subject: 'Your order', sent: true, rejected: ['550@example.test'] });
-    expect(mails).toMatchObject([{ to: ['ann@example.test', 'bob@example.test'], user: 'mill', secure: true }]);
-    for (const part of [`Message-ID: ${mail.messageId}`, 'It has left.', 'aGVsbG8=']) expect(mails[0].text).toContain(part);
+    expect(mails).toMatchObject([
+      { to: ['ann@example.test', 'bob@example.test'], user: 'mill', secure: true },
+    ]);
+    for (const part of [`Message-ID: ${mail.messageId}`, 'It has left.', 'aGVsbG8='])
+      expect(mails[0].text).toContain(part);
     expect(mails[0].text).not.toContain('bob@');
   });
 
@@ -128,8 +145,12 @@ describe('email', () => {
     const send = await load('io.camunda:email:1');
     const config = { smtpCryptographicProtocol: 'SSL', tls: { ca: cert } };
     await send(mailOf(secure.port, {}, config));
-    await expect(send(mailOf(secure.port, {}, { ...config, smtpHost: 'other.test' }))).rejects.toThrow('altnames');
-    await expect(send(mailOf(plain.port, {}, { smtpCryptographicProtocol: 'TLS' }))).rejects.toThrow('STARTTLS');
+    await expect(send(mailOf(secure.port, {}, { ...config, smtpHost: 'other.test' }))).rejects.toThrow(
+      'altnames',
+    );
+    await expect(send(mailOf(plain.port, {}, { smtpCryptographicProtocol: 'TLS' }))).rejects.toThrow(
+      'STARTTLS',
+    );
     expect([secure.mails.length, plain.mails.length]).toEqual([1, 0]);
   });
 });
@@ -146,10 +167,17 @@ describe('MQTT', () => {
     const [[, body, packet]] = await Promise.all([once(listener, 'message'), publish({ broker, message })]);
     await listener.endAsync();
     expect(String(body)).toBe('{"n":1}');
-    expect(packet).toMatchObject({ qos: 1, properties: { userProperties: { kind: 'test', 'idempotency-key': 'job-1' } } });
+    expect(packet).toMatchObject({
+      qos: 1,
+      properties: { userProperties: { kind: 'test', 'idempotency-key': 'job-1' } },
+    });
 
-    await expect(publish({ broker, message: { topic: 'closed' } })).rejects.toMatchObject(failure('REFUSED', true));
-    await expect(publish({ broker, message: { topic: 'open/#' } })).rejects.toMatchObject(failure('INVALID_INPUT', true));
+    await expect(publish({ broker, message: { topic: 'closed' } })).rejects.toMatchObject(
+      failure('REFUSED', true),
+    );
+    await expect(publish({ broker, message: { topic: 'open/#' } })).rejects.toMatchObject(
+      failure('INVALID_INPUT', true),
+    );
     const large = { topic: 'open/a', body: new Uint8Array(MESSAGING_LIMITS.bodyBytesMax + 1) };
     await expect(publish({ broker, message: large })).rejects.toMatchObject(failure('TOO_LARGE', true));
     await mosquitto.stop();
@@ -164,18 +192,34 @@ describe('NATS', () => {
   test('stores a repeated job once, and says when no stream takes the subject', async () => {
     const { from, manage } = await BROKERS.nats();
     const publish = await load('tidemill:nats');
-    const input = { broker: { url: from.url }, message: { subject: 'orders.new', body: 'one', headers: { n: 1 } } };
-    expect(await publish(input)).toEqual({ subject: 'orders.new', stream: 'ORDERS', sequence: 1, duplicate: false });
+    const input = {
+      broker: { url: from.url },
+      message: { subject: 'orders.new', body: 'one', headers: { n: 1 } },
+    };
+    expect(await publish(input)).toEqual({
+      subject: 'orders.new',
+      stream: 'ORDERS',
+      sequence: 1,
+      duplicate: false,
+    });
     expect(await publish(input)).toMatchObject({ sequence: 1, duplicate: true });
     const stored = await manage(({ streams }) => streams.getMessage('ORDERS', { seq: 1 }));
     expect([stored.string(), stored.header.get('n')]).toEqual(['one', '1']);
-    await expect(publish({ ...input, message: { subject: 'none' } })).rejects.toMatchObject(failure('REFUSED', false, 'No stream'));
-    await expect(publish({ ...input, message: { subject: 'a 0\r\nPUB b' } })).rejects.toMatchObject(failure('INVALID_INPUT', true));
+    await expect(publish({ ...input, message: { subject: 'none' } })).rejects.toMatchObject(
+      failure('REFUSED', false, 'No stream'),
+    );
+    await expect(publish({ ...input, message: { subject: 'a 0\r\nPUB b' } })).rejects.toMatchObject(
+      failure('INVALID_INPUT', true),
+    );
   });
 
   test('publishes without a stream, and reports a denied subject', async () => {
     const { port } = await startNats({ password: 'right-password' });
-    const listener = await connectNats({ servers: `127.0.0.1:${port}`, user: 'mill', pass: 'right-password' });
+    const listener = await connectNats({
+      servers: `127.0.0.1:${port}`,
+      user: 'mill',
+      pass: 'right-password',
+    });
     onTestFinished(() => listener.close());
     const heard = [];
     listener.subscribe('open.a', { callback: (_error, message) => void heard.push(message.string()) });
@@ -202,7 +246,10 @@ test.each([
   await expect(to('other.test', tls.cert)).rejects.toThrow('altnames');
   await expect(to('127.0.0.1', tls.cert)).rejects.toThrow('altnames');
   await expect(to(HOST, null)).rejects.toThrow('self-signed');
-  if (scheme === 'tls') await expect(publish({ broker: { url: `nats://${HOST}:${port}` }, message })).rejects.toThrow('requires TLS');
+  if (scheme === 'tls')
+    await expect(publish({ broker: { url: `nats://${HOST}:${port}` }, message })).rejects.toThrow(
+      'requires TLS',
+    );
 });
 
 describe('Kafka', () => {
@@ -213,9 +260,21 @@ describe('Kafka', () => {
     await expect(advertised).rejects.toMatchObject(failure('FORBIDDEN', true, '127.0.0.1'));
     const input = recordOf(port, { headers: { kind: 'test' }, additionalProperties: { 'linger.ms': 5 } });
     expect(await produce(input)).toMatchObject({ topic: 'events', offset: 0, partition: expect.any(Number) });
-    const read = execFileSync('kcat', ['-C', '-b', `127.0.0.1:${port}`, '-t', 'events', '-eq', '-f', '%k %s %h']);
+    const read = execFileSync('kcat', [
+      '-C',
+      '-b',
+      `127.0.0.1:${port}`,
+      '-t',
+      'events',
+      '-eq',
+      '-f',
+      '%k %s %h',
+    ]);
     expect(String(read)).toBe('k {"n":1180591620717411303424} kind=test,idempotency-key=job-1');
-    for (const rest of [{ schemaStrategy: { type: 'avro' } }, { additionalProperties: { 'sasl.jaas.config': 'x' } }])
+    for (const rest of [
+      { schemaStrategy: { type: 'avro' } },
+      { additionalProperties: { 'sasl.jaas.config': 'x' } },
+    ])
       await expect(produce(recordOf(port, rest))).rejects.toMatchObject(failure('INVALID_INPUT', true));
   });
 
@@ -225,7 +284,10 @@ describe('Kafka', () => {
     onTestFinished(() => void server.close());
     await once(server, 'listening');
     const produce = await load('io.camunda:connector-kafka:1');
-    const rest = { authentication: { username: 'u', password: 'p' }, additionalProperties: { 'ssl.truststore.certificates': cert } };
+    const rest = {
+      authentication: { username: 'u', password: 'p' },
+      additionalProperties: { 'ssl.truststore.certificates': cert },
+    };
     const stopper = new AbortController();
     const produced = produce(recordOf(server.address().port, rest), { signal: stopper.signal });
     const [socket] = await once(server, 'secureConnection');
@@ -243,7 +305,10 @@ test.each([
   ['tidemill:nats', (port) => ({ broker: { url: `nats://${HOST}:${port}` }, message: { subject: 'a' } })],
 ])('%s obeys the guard, and hangs up on a silent server at the time-out', async (type, inputOf) => {
   const sockets = [];
-  const server = createServer((socket) => sockets.push(socket.resume().on('error', () => {}))).listen(0, '127.0.0.1');
+  const server = createServer((socket) => sockets.push(socket.resume().on('error', () => {}))).listen(
+    0,
+    '127.0.0.1',
+  );
   onTestFinished(() => void server.close());
   await once(server, 'listening');
   const call = await load(type);
@@ -261,11 +326,19 @@ test.each([
 
 test("a pool closes what is idle, and bounds each tenant's connections", async () => {
   const lines = [];
-  const pool = new Pool(async (line) => lines.push(line), () => [], 5);
+  const pool = new Pool(
+    async (line) => lines.push(line),
+    () => [],
+    5,
+  );
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  const uses = Array.from({ length: MESSAGING_LIMITS.connectionsMax }, (_, index) => pool.use(callOf({}), index, () => held));
-  await expect(pool.use(callOf({}), 'more', async () => {})).rejects.toMatchObject(failure('TOO_MANY_CONNECTIONS', false));
+  const uses = Array.from({ length: MESSAGING_LIMITS.connectionsMax }, (_, index) =>
+    pool.use(callOf({}), index, () => held),
+  );
+  await expect(pool.use(callOf({}), 'more', async () => {})).rejects.toMatchObject(
+    failure('TOO_MANY_CONNECTIONS', false),
+  );
   await pool.use(callOf({}, { tenant: 'two' }), 'more', async () => {});
   release();
   await Promise.all(uses);
@@ -274,5 +347,7 @@ test("a pool closes what is idle, and bounds each tenant's connections", async (
 
 test('a missing package is named', async () => {
   const name = 'a-package-that-is-not-installed';
-  await expect(importPeer(name, () => import(name))).rejects.toMatchObject(failure('MISSING_PACKAGE', true, `npm install ${name}`));
+  await expect(importPeer(name, () => import(name))).rejects.toMatchObject(
+    failure('MISSING_PACKAGE', true, `npm install ${name}`),
+  );
 });

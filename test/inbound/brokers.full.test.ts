@@ -47,12 +47,12 @@ describe.each([
     const first = await listening(from);
     const { runtime } = first.services.ownership;
     const start = runtime.start.bind(runtime);
-    runtime.start = (request, reply) => start(request, () => reply(new TidemillError('UNAVAILABLE', 'lost'), undefined));
+    runtime.start = (request, reply) =>
+      start(request, () => reply(new TidemillError('UNAVAILABLE', 'lost'), undefined));
     // The same bytes three times are three messages.
     await publish(['{}', '{}', '{}']);
     await eventually(async () => expect(await first.instanceCount()).toBeGreaterThan(0));
-    const committed = async () => (await first.instanceCount()) === 3 || (await first.mill.getSource('in')).state === 'HELD';
-    await eventually(async () => expect(await committed()).toBe(true));
+    await first.until('in', { state: 'HELD' });
     await first.crash();
     await publish(['{}']);
 
@@ -66,24 +66,27 @@ describe.each([
   });
 });
 
-test.each(['mqtt', 'nats'])('%s: listens again after the broker restarts, and acknowledges what it took', async (kind) => {
-  const { from, publish, broker } = await BROKERS[kind]();
-  const { mill, until } = await listening(from);
-  await publish(numbered(1, 2));
-  await until('in', { counts: { accepted: 2 } });
-  await mill.disableSource('in');
-  await publish(numbered(3, 4));
-  await mill.enableSource('in');
-  await until('in', { ...LISTENING, counts: { accepted: 4, duplicate: 0 } });
+test.each(['mqtt', 'nats'])(
+  '%s: listens again after the broker restarts, and acknowledges what it took',
+  async (kind) => {
+    const { from, publish, broker } = await BROKERS[kind]();
+    const { mill, until } = await listening(from);
+    await publish(numbered(1, 2));
+    await until('in', { counts: { accepted: 2 } });
+    await mill.disableSource('in');
+    await publish(numbered(3, 4));
+    await mill.enableSource('in');
+    await until('in', { ...LISTENING, counts: { accepted: 4, duplicate: 0 } });
 
-  await broker.stop();
-  await until('in', { state: 'RETRYING', lastError: expect.any(String) });
-  await broker.start();
-  await publish(numbered(5, 6));
-  await until('in', { ...LISTENING, counts: { accepted: 6 } });
-  const seen = collect(mill);
-  await eventually(() => expect(numbersOf(seen)).toEqual([1, 2, 3, 4, 5, 6]));
-});
+    await broker.stop();
+    await until('in', { state: 'RETRYING', lastError: expect.any(String) });
+    await broker.start();
+    await publish(numbered(5, 6));
+    await until('in', { ...LISTENING, counts: { accepted: 6 } });
+    const seen = collect(mill);
+    await eventually(() => expect(numbersOf(seen)).toEqual([1, 2, 3, 4, 5, 6]));
+  },
+);
 
 test.each([
   ['mqtt', { topics: ['orders/paid'] }, 'orders/new', 'orders/paid'],
@@ -122,7 +125,13 @@ test.each([3, 5])('MQTT %i: a retained message starts nothing', async (version) 
 test('signs in with a secret, and says why it cannot', async () => {
   const { port } = await startMosquitto({ password: 'right-password' });
   const { mill, until } = await openSourceNode();
-  const from = { kind: 'mqtt', url: `mqtt://${HOST}:${port}`, topics: ['open/#'], username: 'mill', password: '{{secrets.MQTT}}' };
+  const from = {
+    kind: 'mqtt',
+    url: `mqtt://${HOST}:${port}`,
+    topics: ['open/#'],
+    username: 'mill',
+    password: '{{secrets.MQTT}}',
+  };
   await mill.createSource({ name: 'in', from, to });
   await until('in', { state: 'RETRYING', lastError: expect.stringContaining('MQTT') });
   await mill.setSecret('MQTT', 'wrong-password');
@@ -146,13 +155,25 @@ test('connects neither to a private address that is not allowed, nor with connec
 test('a process that MQTT starts answers through NATS, which continues another', async () => {
   const [mqtt, nats] = [await BROKERS.mqtt(), await BROKERS.nats()];
   const { mill, until } = await openSourceNode();
-  const inputs = { 'broker.url': nats.from.url, 'message.subject': 'orders.paid', 'message.body': '={id: id, total: 2 * price}' };
+  const inputs = {
+    'broker.url': nats.from.url,
+    'message.subject': 'orders.paid',
+    'message.body': '={id: id, total: 2 * price}',
+  };
   await mill.deploy([
     defineProcess('pay').start().serviceTask('tell', { type: 'tidemill:nats', inputs }).end().build(),
-    defineProcess('ship').start().receiveTask('paid', { message: 'paid', correlationKey: '=id' }).end().build(),
+    defineProcess('ship')
+      .start()
+      .receiveTask('paid', { message: 'paid', correlationKey: '=id' })
+      .end()
+      .build(),
   ]);
   await mill.createSource({ name: 'new', from: mqtt.from, to: { process: 'pay' } });
-  await mill.createSource({ name: 'paid', from: nats.from, to: { message: 'paid', correlationKey: 'body.id' } });
+  await mill.createSource({
+    name: 'paid',
+    from: nats.from,
+    to: { message: 'paid', correlationKey: 'body.id' },
+  });
   await until('new', LISTENING);
   await until('paid', LISTENING);
   const shipped = mill.run('ship', { id: 7 });

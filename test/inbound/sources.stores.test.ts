@@ -23,7 +23,9 @@ test('keeps a source, its counts and its memory of deliveries over a restart, an
   const { mill, post, close, where, path } = await openHook();
   const first = await post('a', '{"n":1}');
   expect((await mill.createSource(HOOK)).path).toBe(path);
-  await expect(mill.createSource({ ...HOOK, format: 'text' })).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
+  await expect(mill.createSource({ ...HOOK, format: 'text' })).rejects.toMatchObject({
+    code: 'ALREADY_EXISTS',
+  });
   await mill.updateSource({ ...HOOK, condition: '=body.n > 0' });
   await mill.disableSource('hook');
   expect(await mill.disableSource('hook')).toMatchObject({ state: 'DISABLED', isEnabled: false });
@@ -43,7 +45,12 @@ test('keeps a source, its counts and its memory of deliveries over a restart, an
   expect(await sources.remove({ tenant: 'other', username: 'test' }, 'hook')).toBe(false);
   expect(await next.mill.deleteSource('hook')).toEqual({ existed: true });
   await expect(post('d', '{}', next)).rejects.toMatchObject({ code: 'NOT_FOUND' });
-  const audit = await next.store.reads.selectFrom('audit').selectAll().where('subject', '=', 'hook').orderBy('key').execute();
+  const audit = await next.store.reads
+    .selectFrom('audit')
+    .selectAll()
+    .where('subject', '=', 'hook')
+    .orderBy('key')
+    .execute();
   expect(audit.map(({ action }) => action)).toEqual(
     ['create', 'update', 'disable', 'enable', 'delete'].map((verb) => `source.${verb}`),
   );
@@ -72,16 +79,23 @@ test('keeps the newest unusable messages, and retries one under a mended definit
   await expect(mill.retrySourceRejection('hook', long.key)).rejects.toMatchObject({ code: 'INVALID_STATE' });
   await mill.discardSourceRejection('hook', long.key);
   expect(await mill.getSourceRejections('hook')).toHaveLength(1);
-  await Promise.allSettled(Array.from({ length: SOURCE_LIMITS.rejectionsMax }, (_, index) => post(`${index}`, '\0')));
+  await Promise.allSettled(
+    Array.from({ length: SOURCE_LIMITS.rejectionsMax }, (_, index) => post(`${index}`, '\0')),
+  );
   expect(await mill.getSourceRejections('hook')).toHaveLength(SOURCE_LIMITS.rejectionsMax);
 });
 
 test('publishes a message once, and not while its start event is barred', async () => {
   const { mill, post, services, instanceCount } = await openHook({ to: { message: 'paid' }, format: 'text' });
-  await mill.deploy([defineProcess('paid').start({ message: 'paid' }).serviceTask('work', { type: 'work' }).end().build()]);
+  await mill.deploy([
+    defineProcess('paid').start({ message: 'paid' }).serviceTask('work', { type: 'work' }).end().build(),
+  ]);
   const { admission } = services.ownership;
   admission.setBars('test', [{ tenant: DEFAULT_TENANT, reason: 'the budget is spent' }]);
-  await expect(post('a', 'hello')).rejects.toMatchObject({ status: 503, message: expect.not.stringContaining('budget') });
+  await expect(post('a', 'hello')).rejects.toMatchObject({
+    status: 503,
+    message: expect.not.stringContaining('budget'),
+  });
   expect((await mill.getSource('hook')).lastError).toContain('the budget is spent');
   admission.setBars('test', []);
   expect(await post('a', 'hello')).toMatchObject({ outcome: 'accepted' });
@@ -110,7 +124,8 @@ test('refuses a definition that holds a credential or cannot work, and more sour
       message: expect.stringContaining(message),
     });
   }
-  for (let index = 0; index < SOURCE_LIMITS.sourcesMax; index++) await mill.createSource({ ...HOOK, name: `s${index}` });
+  for (let index = 0; index < SOURCE_LIMITS.sourcesMax; index++)
+    await mill.createSource({ ...HOOK, name: `s${index}` });
   await expect(mill.createSource(HOOK)).rejects.toMatchObject({ code: 'INVALID_STATE' });
   await expect(mill.updateSource({ ...HOOK, name: 's0', from: mqtt })).rejects.toThrow('cannot change');
 });

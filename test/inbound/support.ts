@@ -25,7 +25,11 @@ export async function openSourceNode({ where = undefined, ...options } = {}) {
   const node = await openNodeOn(store, { logger, secretKey: SECRET_KEY, ...reach, ...options });
   const { services } = node;
   await services.ownership.ready;
-  const mill = embed(node.sessions, { username: 'test', tenant: DEFAULT_TENANT }, { logger, onClose: async () => {} });
+  const mill = embed(
+    node.sessions,
+    { username: 'test', tenant: DEFAULT_TENANT },
+    { logger, onClose: async () => {} },
+  );
   let closed;
   const close = () => (closed ??= mill.close({ timeoutMs: 0 }).then(() => node.close()));
   onTestFinished(close);
@@ -34,7 +38,8 @@ export async function openSourceNode({ where = undefined, ...options } = {}) {
     store.append = store.checkpoint = store.transaction = () => Promise.reject(new Error('crashed'));
     return close();
   };
-  const until = (name, expected) => eventually(async () => expect(await mill.getSource(name)).toMatchObject(expected));
+  const until = (name, expected) =>
+    eventually(async () => expect(await mill.getSource(name)).toMatchObject(expected));
   const instanceCount = async () => (await mill.searchInstances({})).page.totalItems;
   return { where, store, services, mill, close, crash, until, instanceCount };
 }
@@ -62,7 +67,11 @@ export const BROKERS = {
       for (const body of bodies) await client.publishAsync(topic, body, { qos: 1, ...options });
       await client.endAsync();
     };
-    return { broker, publish, from: { kind: 'mqtt', url: `mqtt://${HOST}:${broker.port}`, topics: ['orders/+'], ...from } };
+    return {
+      broker,
+      publish,
+      from: { kind: 'mqtt', url: `mqtt://${HOST}:${broker.port}`, topics: ['orders/+'], ...from },
+    };
   },
   async nats() {
     const broker = await startNats();
@@ -76,7 +85,12 @@ export const BROKERS = {
       connected(async (connection) => {
         for (const body of bodies) await jetstream(connection).publish(subject, body);
       });
-    return { broker, publish, manage, from: { kind: 'nats', url: `nats://${HOST}:${broker.port}`, stream: 'ORDERS' } };
+    return {
+      broker,
+      publish,
+      manage,
+      from: { kind: 'nats', url: `nats://${HOST}:${broker.port}`, stream: 'ORDERS' },
+    };
   },
   async kafka() {
     const broker = await startMockKafka();
@@ -87,9 +101,14 @@ export const BROKERS = {
       await producer.send({ topic: 'orders', messages: bodies.map((value) => ({ key: 'k', value })) });
       await producer.disconnect();
     };
-    return { broker, publish, from: { kind: 'kafka', servers: [`${HOST}:${broker.port}`], topics: ['orders'] } };
+    return {
+      broker,
+      publish,
+      from: { kind: 'kafka', servers: [`${HOST}:${broker.port}`], topics: ['orders'] },
+    };
   },
 };
 
-export const numbered = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => `{"n":${from + index}}`);
+export const numbered = (from, to) =>
+  Array.from({ length: to - from + 1 }, (_, index) => `{"n":${from + index}}`);
 export const numbersOf = (seen) => seen.map(({ n }) => n).sort((a, b) => a - b);

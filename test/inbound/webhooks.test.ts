@@ -36,7 +36,8 @@ test('accepts the example of the Standard Webhooks libraries, within its window 
     'webhook-timestamp': '1614265330',
     'webhook-signature': 'v1,b2xk v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=',
   };
-  const at = (ms) => verify(origin, { headers, body: Buffer.from('{"test": 2432232314}') }, 1614265330_000 + ms);
+  const at = (ms) =>
+    verify(origin, { headers, body: Buffer.from('{"test": 2432232314}') }, 1614265330_000 + ms);
   const { signatureAgeMsMax } = SOURCE_LIMITS;
   expect(at(signatureAgeMsMax)).toBe(headers['webhook-id']);
   expect([at(signatureAgeMsMax + 1), at(-signatureAgeMsMax - 1)]).toEqual([undefined, undefined]);
@@ -60,7 +61,9 @@ test('starts once for a signed delivery, and gives one answer to everything unsi
     post(path, undefined, {}),
     post(await create('unset', { from: { ...from, secret: '{{secrets.UNSET}}' } }), body, headers),
   ]);
-  expect(new Set(refusals.map(({ status, body: { title, detail } }) => `${status} ${title} ${detail}`)).size).toBe(1);
+  expect(
+    new Set(refusals.map(({ status, body: { title, detail } }) => `${status} ${title} ${detail}`)).size,
+  ).toBe(1);
   expect(refusals[0].status).toBe(404);
 
   const large = await post(path, 'x'.repeat(SOURCE_LIMITS.bodyBytesMax + 1), headers);
@@ -74,7 +77,11 @@ test('starts once for a signed delivery, and gives one answer to everything unsi
 test("accepts GitHub's example, whatever its content type, and asks again while it cannot start", async () => {
   const definition = { from: { ...from, scheme: 'hmac' }, format: 'text', to: { process: 'later' } };
   const path = await create('github', definition);
-  const headers = { 'x-hub-signature-256': GITHUB_SIGNATURE, 'x-github-delivery': '1', 'content-type': 'text/plain' };
+  const headers = {
+    'x-hub-signature-256': GITHUB_SIGNATURE,
+    'x-github-delivery': '1',
+    'content-type': 'text/plain',
+  };
   const early = await post(path, 'Hello, World!', headers);
   expect([early.status, early.headers.get('retry-after')]).toEqual([503, '1']);
   await api.ok('PUT', '/api/sources/github', { ...definition, to: { process: 'order' } });
@@ -90,25 +97,30 @@ test("accepts GitHub's example, whatever its content type, and asks again while 
 
 test('the command line creates, lists and deletes', async () => {
   Object.assign(sandbox.env, { TIDEMILL_URL: api.url, TIDEMILL_PASSWORD: PASSWORD });
-  const file = sandbox.file('cli.yaml', "name: cli\nfrom: { kind: webhook, secret: '{{secrets.HOOK}}' }\nto: { process: order }\n");
+  const file = sandbox.file(
+    'cli.yaml',
+    "name: cli\nfrom: { kind: webhook, secret: '{{secrets.HOOK}}' }\nto: { process: order }\n",
+  );
   expect(await sandbox.run(['sources', 'create', file, '--disabled'])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('Post to /api/webhooks/'),
   });
   expect((await sandbox.run(['sources', 'list'])).stdout).toMatch(/cli +webhook +process order +disabled/);
-  expect(JSON.parse((await sandbox.run(['sources', 'delete', 'cli', '--json'])).stdout)).toEqual({ existed: true });
+  expect(JSON.parse((await sandbox.run(['sources', 'delete', 'cli', '--json'])).stdout)).toEqual({
+    existed: true,
+  });
 });
 
 test('an MQTT packet gets an earlier id only as a marked duplicate of a message that may be unacknowledged', () => {
   const receipts = new Receipts();
   const first = receipts.issue(1, 'same', false);
   const again = (...packet) => new Receipts(receipts.all()).issue(...packet)[2] === first[2];
-  expect([again(1, 'same', true), again(1, 'same', false), again(1, 'other', true), again(2, 'same', true)]).toEqual([
-    true,
-    false,
-    false,
-    false,
-  ]);
+  expect([
+    again(1, 'same', true),
+    again(1, 'same', false),
+    again(1, 'other', true),
+    again(2, 'same', true),
+  ]).toEqual([true, false, false, false]);
   receipts.retire([first]);
   expect(again(1, 'same', true)).toBe(false);
   for (let packetId = 1; packetId <= 1000; packetId++) receipts.issue(packetId, 'same', false);

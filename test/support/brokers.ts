@@ -105,7 +105,11 @@ export async function startNats({ tls = undefined, password = undefined } = {}) 
 /** librdkafka's mock cluster, which takes the place of the address given with -b. It keeps nothing on disk. */
 export async function startMockKafka() {
   const announced = /replaced with 127\.0\.0\.1:(\d+)/;
-  const broker = await run('kcat', '-C -b 127.0.0.1:1 -t keep -X test.mock.num.brokers=1'.split(' '), announced);
+  const broker = await run(
+    'kcat',
+    '-C -b 127.0.0.1:1 -t keep -X test.mock.num.brokers=1'.split(' '),
+    announced,
+  );
   return { port: Number(announced.exec(broker.log())[1]) };
 }
 
@@ -114,6 +118,7 @@ export async function startSmtp(options = {}) {
   const mails = [];
   const seen = { connectionCount: 0 };
   const server = new SMTPServer({
+    ...certificate(),
     authOptional: true,
     allowInsecureAuth: true,
     disableReverseLookup: true,

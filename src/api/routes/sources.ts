@@ -34,7 +34,11 @@ function addWebhookRoute(scope: App, { services, traffic }: Context): void {
     },
     ({ params, headers, body }) => {
       if (traffic.phase === 'draining') throw new TidemillError('UNAVAILABLE', 'The server is stopping');
-      return services.sources.receive(params.token, headers, body instanceof Uint8Array ? body : new Uint8Array());
+      return services.sources.receive(
+        params.token,
+        headers,
+        body instanceof Uint8Array ? body : new Uint8Array(),
+      );
     },
   );
 }

@@ -25,7 +25,15 @@ async function readDefinition(path: string): Promise<SourceDefinition> {
 const targetOf = ({ to }: SourceDefinition): string =>
   'process' in to ? `process ${to.process}` : `message ${to.message}`;
 
-function summary({ definition, state, path, subscriber, counts, lastError, lastErrorDate }: Source): string[] {
+function summary({
+  definition,
+  state,
+  path,
+  subscriber,
+  counts,
+  lastError,
+  lastErrorDate,
+}: Source): string[] {
   const outcomes = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
   return [
     `${definition.name}: ${definition.from.kind} to ${targetOf(definition)}, ${state.toLowerCase()}`,
@@ -37,7 +45,9 @@ function summary({ definition, state, path, subscriber, counts, lastError, lastE
 
 async function report(flags: AskFlags, call: (mill: Mill) => Promise<Source>): Promise<ExitStatus> {
   const source = await connected(flags, call).catch((error: unknown) => {
-    throw error instanceof TidemillError && error.code === 'INVALID_ARGUMENT' ? new UsageError(error.message) : error;
+    throw error instanceof TidemillError && error.code === 'INVALID_ARGUMENT'
+      ? new UsageError(error.message)
+      : error;
   });
   print(flags, source, summary(source));
   return 0;
@@ -50,7 +60,17 @@ export async function list(flags: AskFlags): Promise<ExitStatus> {
     ...[counts.accepted, counts.duplicate, counts.filtered, counts.rejected],
     lastError,
   ]);
-  const header = ['NAME', 'KIND', 'TO', 'STATE', 'ACCEPTED', 'DUPLICATE', 'FILTERED', 'REJECTED', 'LAST ERROR'];
+  const header = [
+    'NAME',
+    'KIND',
+    'TO',
+    'STATE',
+    'ACCEPTED',
+    'DUPLICATE',
+    'FILTERED',
+    'REJECTED',
+    'LAST ERROR',
+  ];
   print(flags, { items }, items.length === 0 ? ['There are no sources'] : table(header, rows));
   return 0;
 }

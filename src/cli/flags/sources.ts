@@ -20,8 +20,11 @@ const BY_KEY = [
 ] as const;
 
 export function addSourceCommands(program: Command, finish: Finish): void {
-  const group = program.command('sources').description('start and continue instances from webhooks and brokers');
-  const add = (name: string, description: string): Command => withJson(group.command(name).description(description));
+  const group = program
+    .command('sources')
+    .description('start and continue instances from webhooks and brokers');
+  const add = (name: string, description: string): Command =>
+    withJson(group.command(name).description(description));
   const file = 'its definition, in JSON or YAML';
 
   withConnection(add('list', 'list sources, with their state and counts')).action(async (flags: AskFlags) =>
@@ -29,7 +32,9 @@ export function addSourceCommands(program: Command, finish: Finish): void {
   );
   withConnection(
     add('create', 'add a source').argument('<file>', file).option('--disabled', 'take no messages yet'),
-  ).action(async (path: string, flags: sources.CreateFlags) => finish(await (await load()).create(path, flags)));
+  ).action(async (path: string, flags: sources.CreateFlags) =>
+    finish(await (await load()).create(path, flags)),
+  );
   withConnection(add('update', 'replace the definition of a source').argument('<file>', file)).action(
     async (path: string, flags: AskFlags) => finish(await (await load()).update(path, flags)),
   );
@@ -40,8 +45,10 @@ export function addSourceCommands(program: Command, finish: Finish): void {
     );
   }
   for (const [verb, description] of BY_KEY) {
-    withConnection(add(verb, description).argument('<name>', 'of the source').argument('<key>', 'of the message')).action(
-      async (name: string, key: string, flags: AskFlags) => finish(await (await load())[verb](name, key, flags)),
+    withConnection(
+      add(verb, description).argument('<name>', 'of the source').argument('<key>', 'of the message'),
+    ).action(async (name: string, key: string, flags: AskFlags) =>
+      finish(await (await load())[verb](name, key, flags)),
     );
   }
 }

@@ -11,7 +11,8 @@ import { MESSAGING_LIMITS } from './limits.js';
 const { recipientsMax, attachmentsMax, mailBytesMax } = MESSAGING_LIMITS;
 const ONLY_SENDING = 'only sending by SMTP is supported';
 /** These have inputs of their own, or say how the mail is built and who gets it. */
-const RESERVED_HEADER = /^(from|sender|to|cc|bcc|subject|message-id|mime-version|return-path|content-.*|resent-.*)$/i;
+const RESERVED_HEADER =
+  /^(from|sender|to|cc|bcc|subject|message-id|mime-version|return-path|content-.*|resent-.*)$/i;
 
 const MAILBOX = z.object({
   name: z.string(),
@@ -24,19 +25,25 @@ const MAILBOXES = z
   .pipe(z.array(MAILBOX));
 
 // Strict, since the mail library would read a `path` from this machine's disk and fetch an `href`.
-const ATTACHMENT = z.strictObject({
-  filename: LINE.min(1),
-  content: z.union([z.string(), z.instanceof(Uint8Array)], 'expected text or bytes'),
-  encoding: optional(z.literal('base64')),
-  contentType: optional(z.string().regex(/^[\w.+-]+\/[\w.+-]+(; ?charset=[\w-]+)?$/, 'expected a media type')),
-}).refine(
-  ({ content, encoding }) => !encoding || typeof content !== 'string' || /^[\w+/=\s-]*$/.test(content),
-  'expected content in base64',
-);
+const ATTACHMENT = z
+  .strictObject({
+    filename: LINE.min(1),
+    content: z.union([z.string(), z.instanceof(Uint8Array)], 'expected text or bytes'),
+    encoding: optional(z.literal('base64')),
+    contentType: optional(
+      z.string().regex(/^[\w.+-]+\/[\w.+-]+(; ?charset=[\w-]+)?$/, 'expected a media type'),
+    ),
+  })
+  .refine(
+    ({ content, encoding }) => !encoding || typeof content !== 'string' || /^[\w+/=\s-]*$/.test(content),
+    'expected content in base64',
+  );
 
 const INPUT = z.object({
   protocol: optional(z.literal('smtp', ONLY_SENDING)),
-  authentication: optional(z.object({ type: optional(z.enum(['simple', 'noAuth'])), username: TEXT, password: TEXT })),
+  authentication: optional(
+    z.object({ type: optional(z.enum(['simple', 'noAuth'])), username: TEXT, password: TEXT }),
+  ),
   data: z.object({
     smtpActionDiscriminator: optional(z.literal('sendEmailSmtp', ONLY_SENDING)),
     smtpConfig: z.object({
@@ -66,9 +73,20 @@ export type MailServer = z.output<typeof INPUT>['data']['smtpConfig'] & {
 
 export type Mail = SendMailOptions & { subject: string; messageId: string };
 
-export function readMail({ input, tenant, idempotencyKey }: ConnectorCall): { server: MailServer; mail: Mail } {
+export function readMail({ input, tenant, idempotencyKey }: ConnectorCall): {
+  server: MailServer;
+  mail: Mail;
+} {
   const { authentication: { type, username, password = '' } = {}, data } = readInput(INPUT, input);
-  const { from: [from], to = [], cc = [], bcc = [], subject = '', headers = {}, contentType } = data.smtpAction;
+  const {
+    from: [from],
+    to = [],
+    cc = [],
+    bcc = [],
+    subject = '',
+    headers = {},
+    contentType,
+  } = data.smtpAction;
   const recipientCount = to.length + cc.length + bcc.length;
   if (recipientCount === 0 || recipientCount > recipientsMax)
     throw invalid(`A mail needs 1 to ${recipientsMax} recipients, but has ${recipientCount}`);
@@ -88,7 +106,10 @@ export function readMail({ input, tenant, idempotencyKey }: ConnectorCall): { se
   const id = createHash('sha256').update(`${tenant}\0${idempotencyKey}`).digest('hex').slice(0, 32);
   const messageId = `<${id}@${domainToASCII(from.address.split('@')[1] ?? '') || 'tidemill.invalid'}>`;
   return {
-    server: { ...data.smtpConfig, auth: type !== 'noAuth' && username ? { user: username, pass: password } : undefined },
+    server: {
+      ...data.smtpConfig,
+      auth: type !== 'noAuth' && username ? { user: username, pass: password } : undefined,
+    },
     mail: { from, to, cc, bcc, subject, headers, text, html, attachments, messageId },
   };
 }

@@ -22,7 +22,10 @@ function addressOf({ smtpHost, smtpPort, smtpCryptographicProtocol = 'TLS' }: Ma
 function open(line: Line, server: MailServer): Promise<Send> {
   const { smtpCryptographicProtocol: protocol = 'TLS', auth, tls = {} } = server;
   const { host, port } = addressOf(server);
-  const getSocket = (_options: unknown, answer: (error: Error | null, made?: { connection: Socket }) => void): void => {
+  const getSocket = (
+    _options: unknown,
+    answer: (error: Error | null, made?: { connection: Socket }) => void,
+  ): void => {
     const connection = line.dial({ host, port }, undefined, () => {
       connection.off('error', answer).off('timeout', giveUp).setTimeout(0);
       answer(null, { connection });

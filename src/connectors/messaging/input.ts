@@ -12,8 +12,12 @@ const { bodyBytesMax, headersMax, headerLengthMax } = MESSAGING_LIMITS;
 export const IDEMPOTENCY_HEADER = 'idempotency-key';
 
 /** A modeller leaves an unused field as empty text, and an expression leaves it as null. */
-export function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
-  return z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional()).optional();
+export function optional<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  return z
+    .preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional())
+    .optional();
 }
 
 /** A static input is text, so `true` may arrive as a word. */
@@ -47,18 +51,24 @@ export function readInput<Input>(schema: z.ZodType<Input>, input: Variables): In
   if (result.success) return result.data;
   const lines = result.error.issues
     .slice(0, ISSUES_SHOWN_MAX)
-    .map(({ path, message }) => `${JSON.stringify(path.join('.'))}: ${message.replace('Invalid input: ', '')}`);
+    .map(
+      ({ path, message }) => `${JSON.stringify(path.join('.'))}: ${message.replace('Invalid input: ', '')}`,
+    );
   throw invalid(`The connector's input is not valid: ${lines.join('; ')}`);
 }
 
 /** Text and bytes go as they are, nothing as no bytes, and any other value as JSON. */
 export function bytesOf(value: unknown): Buffer {
   const plain = value ?? '';
-  const bytes = Buffer.from(typeof plain === 'string' || plain instanceof Uint8Array ? plain : stringifyJson(plain));
+  const bytes = Buffer.from(
+    typeof plain === 'string' || plain instanceof Uint8Array ? plain : stringifyJson(plain),
+  );
   if (bytes.length <= bodyBytesMax) return bytes;
   throw tooLarge('The message', bytes.length, bodyBytesMax);
 }
 
 export function tooLarge(what: string, bytes: number, max: number): ConnectorFailure {
-  return new ConnectorFailure('TOO_LARGE', `${what} has ${bytes} bytes, and may have ${max}`, { isFinal: true });
+  return new ConnectorFailure('TOO_LARGE', `${what} has ${bytes} bytes, and may have ${max}`, {
+    isFinal: true,
+  });
 }

@@ -27,7 +27,11 @@ const INPUT = z.object({
     bootstrapServers: z
       .string()
       .transform((list) => list.split(',').map((server) => server.trim()))
-      .pipe(z.array(z.string().refine((server) => parseHostPort(server, KAFKA_PORT), 'expected host:port')).max(SERVERS_MAX)),
+      .pipe(
+        z
+          .array(z.string().refine((server) => parseHostPort(server, KAFKA_PORT), 'expected host:port'))
+          .max(SERVERS_MAX),
+      ),
     topicName: z.string().regex(/^[\w.-]{1,249}$/, 'expected letters, digits, dots, hyphens and underscores'),
   }),
   message: z.object({ key: z.unknown().optional(), value: z.unknown().optional() }),
@@ -37,10 +41,17 @@ const INPUT = z.object({
   schemaStrategy: optional(z.object({ type: z.literal('noSchema', NO_AVRO) })),
 });
 
-function brokerOf({ authentication, topic, additionalProperties: given = {} }: z.output<typeof INPUT>): KafkaBroker {
+function brokerOf({
+  authentication,
+  topic,
+  additionalProperties: given = {},
+}: z.output<typeof INPUT>): KafkaBroker {
   // Tuning for the Java client can be ignored, but a security setting cannot.
   const unknown = Object.keys(given).find(
-    (name) => /^(sasl|ssl|security)\./.test(name) && !name.endsWith('store.type') && !Object.hasOwn(SECURITY.shape, name),
+    (name) =>
+      /^(sasl|ssl|security)\./.test(name) &&
+      !name.endsWith('store.type') &&
+      !Object.hasOwn(SECURITY.shape, name),
   );
   if (unknown !== undefined) throw invalid(`The Kafka property '${unknown}' is not supported`);
   const protocol = given['security.protocol'] ?? (authentication?.username ? 'SASL_SSL' : 'PLAINTEXT');
@@ -83,11 +94,13 @@ export function kafkaConnector(): Connector {
         timestamp: String(timestamp),
       };
       return pool.use(call, brokerOf(input), async (producer) => {
-        const [stored] = await producer.send({ topic, acks: ALL_REPLICAS, messages: [record] }).catch((error: unknown) => {
-          const { name, retriable } = error as { name?: string; retriable?: boolean };
-          if (name !== 'KafkaJSProtocolError') throw error;
-          throw new ConnectorFailure('REFUSED', messageOf(error), { isFinal: !retriable });
-        });
+        const [stored] = await producer
+          .send({ topic, acks: ALL_REPLICAS, messages: [record] })
+          .catch((error: unknown) => {
+            const { name, retriable } = error as { name?: string; retriable?: boolean };
+            if (name !== 'KafkaJSProtocolError') throw error;
+            throw new ConnectorFailure('REFUSED', messageOf(error), { isFinal: !retriable });
+          });
         if (stored?.baseOffset === undefined) throw new Error('The broker did not acknowledge the message');
         return { topic, partition: stored.partition, offset: parseNumber(stored.baseOffset), timestamp };
       });

@@ -3,7 +3,18 @@ import type { MqttClient } from 'mqtt';
 import { z } from 'zod';
 import { messageOf, type MqttBroker } from '../../protocol/index.js';
 import { type Connector, ConnectorFailure } from '../connector.js';
-import { bytesOf, FLAG, HEADERS, IDEMPOTENCY_HEADER, invalid, optional, readInput, TEXT, TLS, urlOf } from './input.js';
+import {
+  bytesOf,
+  FLAG,
+  HEADERS,
+  IDEMPOTENCY_HEADER,
+  invalid,
+  optional,
+  readInput,
+  TEXT,
+  TLS,
+  urlOf,
+} from './input.js';
 import { parseAddress } from './links/address.js';
 import { connectMqtt } from './links/mqtt.js';
 import { Pool } from './pool.js';
@@ -38,7 +49,11 @@ export function mqttConnector(): Connector {
       const userProperties = { ...headers, [IDEMPOTENCY_HEADER]: call.idempotencyKey };
       await pool.use(call, broker, (client) =>
         client
-          .publishAsync(topic, body, { qos: 1, retain, ...(broker.version !== 3 && { properties: { userProperties } }) })
+          .publishAsync(topic, body, {
+            qos: 1,
+            retain,
+            ...(broker.version !== 3 && { properties: { userProperties } }),
+          })
           .catch((error: unknown) => {
             const { code } = error as { code?: unknown };
             if (typeof code !== 'number') throw error;

@@ -25,7 +25,10 @@ const INPUT = z.object({
     subject: z
       .string()
       .max(1024)
-      .regex(/^[^.*>\s\p{Control}]+(?:\.[^.*>\s\p{Control}]+)*$/u, 'expected a subject without wildcards or spaces'),
+      .regex(
+        /^[^.*>\s\p{Control}]+(?:\.[^.*>\s\p{Control}]+)*$/u,
+        'expected a subject without wildcards or spaces',
+      ),
     body: z.unknown().optional(),
     headers: optional(HEADERS),
     jetStream: optional(FLAG),
@@ -51,7 +54,12 @@ async function open(line: Line, broker: NatsBroker): Promise<Publisher> {
   return { ...link, unflushed };
 }
 
-async function broadcast(link: Publisher, subject: string, body: Buffer, headers: MsgHdrs): Promise<Variables> {
+async function broadcast(
+  link: Publisher,
+  subject: string,
+  body: Buffer,
+  headers: MsgHdrs,
+): Promise<Variables> {
   const sent: { subject: string; denial?: Error } = { subject };
   link.unflushed.add(sent);
   try {

@@ -32,7 +32,8 @@ export class Pool<Settings, Client> {
     const { signal } = call;
     signal.throwIfAborted();
     // The connection may have been opened for a call whose secrets could go to more hosts.
-    for (const address of this.addressesOf(settings)) if (address) call.guard.check(address.host, address.port);
+    for (const address of this.addressesOf(settings))
+      if (address) call.guard.check(address.host, address.port);
     const entry = this.entryFor(call, settings);
     const { line } = entry;
     entry.userCount++;

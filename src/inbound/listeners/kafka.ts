@@ -31,14 +31,17 @@ async function beginningsOf({ kafka }: KafkaLink, listening: Listening<KafkaOrig
   try {
     await admin.connect();
     for (const topic of topics.filter((name) => !ends.some((end) => end.topic === name)))
-      for (const { partition, high } of await admin.fetchTopicOffsets(topic)) ends.push({ topic, partition, offset: high });
+      for (const { partition, high } of await admin.fetchTopicOffsets(topic))
+        ends.push({ topic, partition, offset: high });
     await remember({ ends });
     const committed = new Set(
       (await admin.fetchOffsets({ groupId, topics })).flatMap(({ topic, partitions }) =>
         partitions.filter(({ offset }) => offset !== '-1').map(({ partition }) => `${topic}/${partition}`),
       ),
     );
-    return ends.filter(({ topic, partition, offset }) => offset !== '0' && !committed.has(`${topic}/${partition}`));
+    return ends.filter(
+      ({ topic, partition, offset }) => offset !== '0' && !committed.has(`${topic}/${partition}`),
+    );
   } finally {
     await admin.disconnect();
   }
@@ -92,7 +95,10 @@ export async function listenToKafka(listening: Listening<KafkaOrigin>): Promise<
   await line.during(consumer.connect());
   // From the beginning, so that a new partition or an offset that has expired skips nothing.
   await line.during(consumer.subscribe({ topics: origin.topics, fromBeginning: true }));
-  const joined = consumer.run({ eachBatchAutoResolve: false, eachBatch: (payload) => takeBatch(listening, payload) });
+  const joined = consumer.run({
+    eachBatchAutoResolve: false,
+    eachBatch: (payload) => takeBatch(listening, payload),
+  });
   for (const beginning of beginnings) consumer.seek(beginning);
   await line.during(joined);
   onListening();

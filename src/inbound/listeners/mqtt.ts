@@ -61,7 +61,10 @@ class Subscriber {
     await this.save();
     if (stale.length > 0) await client.unsubscribeAsync(stale);
     this.topics = topics;
-    const grants = await client.subscribeAsync(topics, { qos: 1, ...(version !== 3 && { rh: NO_RETAINED_MESSAGES }) });
+    const grants = await client.subscribeAsync(topics, {
+      qos: 1,
+      ...(version !== 3 && { rh: NO_RETAINED_MESSAGES }),
+    });
     const weak = grants.find(({ qos }) => qos !== 1);
     if (weak) throw new Error(`The broker does not grant QoS 1 for '${weak.topic}'`);
   }
@@ -90,7 +93,9 @@ class Subscriber {
   private async takeAll(client: MqttClient, packets: readonly IPublishPacket[]): Promise<void> {
     const { take, hasOwnIds, line } = this.listening;
     const receipts = packets.map(({ messageId, topic, payload, dup }) =>
-      messageId && !hasOwnIds ? this.receipts.issue(messageId, shortDigestOf(topic + shortDigestOf(payload)), dup) : undefined,
+      messageId && !hasOwnIds
+        ? this.receipts.issue(messageId, shortDigestOf(topic + shortDigestOf(payload)), dup)
+        : undefined,
     );
     if (receipts.some(Boolean)) await this.save();
     const takings = packets.map(async ({ topic, payload, properties, retain }, index) => {
@@ -115,7 +120,12 @@ export async function listenToMqtt(listening: Listening<MqttOrigin>): Promise<vo
   const { line, origin, subscriber: clientId, onListening } = listening;
   const subscriber = new Subscriber(listening);
   const properties = { sessionExpiryInterval: SESSION_SECONDS, receiveMaximum: inHandMax };
-  const session = { clientId, clean: false, reschedulePings: false, ...(origin.version !== 3 && { properties }) };
+  const session = {
+    clientId,
+    clean: false,
+    reschedulePings: false,
+    ...(origin.version !== 3 && { properties }),
+  };
   try {
     const client = await connectMqtt(line, origin, session, (made) => subscriber.attach(made));
     await line.during(subscriber.subscribe(client));

@@ -17,7 +17,8 @@ async function ensureConsumer(link: NatsLink, origin: NatsOrigin, name: string):
   const { AckPolicy, DeliverPolicy, JetStreamApiCodes, JetStreamApiError, jetstreamManager } = link.streams;
   const { consumers } = await jetstreamManager(link.connection);
   const { config } = await consumers.info(stream, name).catch((error: unknown) => {
-    if (!(error instanceof JetStreamApiError) || error.code !== JetStreamApiCodes.ConsumerNotFound) throw error;
+    if (!(error instanceof JetStreamApiError) || error.code !== JetStreamApiCodes.ConsumerNotFound)
+      throw error;
     return consumers.add(stream, {
       durable_name: name,
       ack_policy: AckPolicy.Explicit,
@@ -47,20 +48,37 @@ function deliveryOf({ subject, data, headers, info }: JsMsg): Delivery {
   };
 }
 
-export async function listenToNats({ line, origin, subscriber, take, onListening }: Listening<NatsOrigin>): Promise<void> {
+export async function listenToNats({
+  line,
+  origin,
+  subscriber,
+  take,
+  onListening,
+}: Listening<NatsOrigin>): Promise<void> {
   const link = await connectNats(line, origin);
-  const { ack_wait = ACK_WAIT_MS * NANOS_PER_MS } = await line.during(ensureConsumer(link, origin, subscriber));
-  const consumer = await line.during(link.streams.jetstream(link.connection).consumers.get(origin.stream, subscriber));
-  const messages = await consumer.consume({ max_messages: inHandMax, expires: PULL_MS, abort_on_missing_resource: true });
+  const { ack_wait = ACK_WAIT_MS * NANOS_PER_MS } = await line.during(
+    ensureConsumer(link, origin, subscriber),
+  );
+  const consumer = await line.during(
+    link.streams.jetstream(link.connection).consumers.get(origin.stream, subscriber),
+  );
+  const messages = await consumer.consume({
+    max_messages: inHandMax,
+    expires: PULL_MS,
+    abort_on_missing_resource: true,
+  });
   void line.ended().then(() => messages.stop());
   const inHand = new Map<JsMsg, Promise<void>>();
   const tell = (say: () => void): void => {
     if (!link.connection.isClosed()) say();
   };
   // Keeps the server from sending again what is only held.
-  const working = setInterval(() => {
-    for (const message of inHand.keys()) tell(() => message.working());
-  }, ack_wait / NANOS_PER_MS / 3);
+  const working = setInterval(
+    () => {
+      for (const message of inHand.keys()) tell(() => message.working());
+    },
+    ack_wait / NANOS_PER_MS / 3,
+  );
   onListening();
   try {
     for await (const message of messages) {
@@ -68,7 +86,10 @@ export async function listenToNats({ line, origin, subscriber, take, onListening
         () => tell(() => message.ack()),
         () => tell(() => message.nak()),
       );
-      inHand.set(message, settled.catch(line.end).finally(() => inHand.delete(message)));
+      inHand.set(
+        message,
+        settled.catch(line.end).finally(() => inHand.delete(message)),
+      );
       if (inHand.size >= inHandMax) await Promise.race(inHand.values());
     }
     line.end(new Error('The server ended the subscription'));

@@ -34,7 +34,8 @@ export class Receipts {
 
   /** For those whose acknowledgement has reached the broker, so that no later message is taken for them. */
   retire(receipts: readonly Receipt[]): void {
-    for (const receipt of receipts) if (this.byPacket.get(receipt[0]) === receipt) this.byPacket.delete(receipt[0]);
+    for (const receipt of receipts)
+      if (this.byPacket.get(receipt[0]) === receipt) this.byPacket.delete(receipt[0]);
   }
 
   all(): Receipt[] {

@@ -13,7 +13,7 @@ const RETRY = { retries: 3, initialRetryTime: 200, maxRetryTime: 1000 };
 
 export interface KafkaLink {
   readonly kafka: KafkaJs.Kafka;
-  readonly library: typeof KafkaJs;
+  readonly library: Omit<typeof KafkaJs, 'default'>;
 }
 
 /** Every socket comes from the line, also those to the brokers that the cluster advertises. */
@@ -21,12 +21,15 @@ export async function connectKafka(line: Line, broker: KafkaBroker): Promise<Kaf
   const { servers, username, password = '', mechanism = 'plain', tls } = broker;
   const { default: library } = await importPeer('kafkajs', () => import('kafkajs'));
   // The library splits an address at its first colon, which breaks IPv6. So it gets a stand-in for each.
-  const seeds = new Map(servers.map((server, index) => [`seed ${index + 1}`, parseHostPort(server, KAFKA_PORT)]));
+  const seeds = new Map(
+    servers.map((server, index) => [`seed ${index + 1}`, parseHostPort(server, KAFKA_PORT)]),
+  );
   const kafka = new library.Kafka({
     clientId: 'tidemill',
     brokers: [...seeds].map(([name, address]) => `${name}:${address?.port ?? KAFKA_PORT}`),
     sasl: username ? ({ mechanism, username, password } as KafkaJs.SASLOptions) : undefined,
-    socketFactory: ({ host, port, onConnect }) => line.dial(seeds.get(host) ?? { host, port }, tls, onConnect),
+    socketFactory: ({ host, port, onConnect }) =>
+      line.dial(seeds.get(host) ?? { host, port }, tls, onConnect),
     connectionTimeout: MESSAGING_LIMITS.connectMs,
     requestTimeout: REQUEST_MS_MAX,
     retry: RETRY,

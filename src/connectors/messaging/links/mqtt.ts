@@ -18,7 +18,8 @@ export async function connectMqtt(
   if (!address) throw new Error('The URL of the MQTT broker cannot be read');
   const mqtt = await importPeer('mqtt', () => import('mqtt'));
   line.signal.throwIfAborted();
-  const dial = (): MqttClient['stream'] => line.dial(address, address.isSecure ? tls : undefined).on('error', line.end);
+  const dial = (): MqttClient['stream'] =>
+    line.dial(address, address.isSecure ? tls : undefined).on('error', line.end);
   const client = new mqtt.MqttClient(dial, {
     ...options,
     username,

@@ -18,6 +18,12 @@ async function listening(from, more = {}) {
   return node;
 }
 
+async function limitActive({ ownership: { admission } }, activeInstances) {
+  admission.setQuotas(new Map([[DEFAULT_TENANT, { activeInstances }]]));
+  // The quota holds once the runtime has counted.
+  await eventually(() => expect(admission.allowances.get(DEFAULT_TENANT).activeCount).toBe(0));
+}
+
 describe.each([
   ['MQTT 5', BROKERS.mqtt],
   ['MQTT 3.1.1', () => BROKERS.mqtt({ version: 3 })],
@@ -28,10 +34,10 @@ describe.each([
     const { from, publish } = await startBroker();
     await publish(['{"n":-1}']);
     const { mill, until, services, instanceCount } = await listening(from, { condition: 'body.n != 0' });
-    services.ownership.admission.setQuotas(new Map([[DEFAULT_TENANT, { activeInstances: 5 }]]));
+    await limitActive(services, 5);
     await publish(['not JSON', '{"n":0}', ...numbered(1, 150)]);
     await until('in', { state: 'HELD', lastError: expect.stringContaining('quota') });
-    expect(await instanceCount()).toBeLessThan(150);
+    expect(await instanceCount()).toBe(5);
 
     services.ownership.admission.setQuotas(new Map());
     const seen = collect(mill);
@@ -101,6 +107,23 @@ test.each([
   const seen = collect(mill);
   await eventually(() => expect(seen).toContainEqual({ topic: wanted }));
   await until('in', { counts: { accepted: 1 } });
+});
+
+test('a quota drops no message that starts a process, and reorders none of one correlation key', async () => {
+  const { from, publish } = await BROKERS.nats();
+  const { mill, services, until } = await openSourceNode();
+  await mill.deploy([
+    defineProcess('step').start({ message: 'step' }).serviceTask('work', { type: 'work' }).end().build(),
+  ]);
+  await limitActive(services, 2);
+  await mill.createSource({ name: 'in', from, to: { message: 'step', correlationKey: 'modulo(body.n, 4)' } });
+  await until('in', LISTENING);
+  await publish(numbered(1, 24));
+  await until('in', { state: 'HELD' });
+  const seen = collect(mill);
+  await until('in', { counts: { accepted: 24, rejected: 0 } });
+  await eventually(() => expect(seen).toHaveLength(24));
+  expect(seen.map(({ n }) => n).filter((n) => n % 4 === 1)).toEqual([1, 5, 9, 13, 17, 21]);
 });
 
 test('takes what a stream holds already if asked to, and names a stream that is missing', async () => {

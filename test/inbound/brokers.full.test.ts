@@ -126,6 +126,23 @@ test('a quota drops no message that starts a process, and reorders none of one c
   expect(seen.map(({ n }) => n).filter((n) => n % 4 === 1)).toEqual([1, 5, 9, 13, 17, 21]);
 });
 
+test("reads a Kafka topic from its beginning if asked to, and commits the group's offsets", async () => {
+  const { from, publish, kafka } = await BROKERS.kafka();
+  await publish(numbered(1, 3));
+  const { mill } = await listening(
+    { ...from, group: 'mine', fromBeginning: true },
+    { variables: '{key: key, n: offset}' },
+  );
+  const seen = collect(mill);
+  await eventually(() => expect(seen).toContainEqual({ key: 'k', n: 2 }));
+  const admin = kafka.admin();
+  await admin.connect();
+  await eventually(async () => {
+    const [{ partitions }] = await admin.fetchOffsets({ groupId: 'mine', topics: ['orders'] });
+    expect(partitions.map(({ offset }) => offset)).toContain('3');
+  }).finally(() => admin.disconnect());
+});
+
 test('takes what a stream holds already if asked to, and names a stream that is missing', async () => {
   const { from, publish } = await BROKERS.nats();
   await publish(numbered(1, 3));

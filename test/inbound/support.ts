@@ -104,6 +104,7 @@ export const BROKERS = {
     return {
       broker,
       publish,
+      kafka,
       from: { kind: 'kafka', servers: [`${HOST}:${broker.port}`], topics: ['orders'] },
     };
   },

@@ -104,7 +104,8 @@ export function natsConnector(): Connector {
         const headers = link.nats.headers();
         for (const [name, value] of Object.entries(message.headers ?? {})) headers.set(name, value);
         headers.set('Nats-Msg-Id', call.idempotencyKey);
-        const bytes = body.length + Buffer.byteLength(headers.toString());
+        const lines = [...headers].map(([name, values]) => `${name}: ${values.join()}\r\n`);
+        const bytes = body.length + Buffer.byteLength(`NATS/1.0\r\n${lines.join('')}\r\n`);
         const max = link.connection.info?.max_payload ?? Infinity;
         if (bytes > max) throw tooLarge('The message with its headers', bytes, max);
         return (jetStream ? append : broadcast)(link, subject, body, headers);

@@ -10,7 +10,7 @@ const CREDENTIAL_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'x
 
 /** All that a stranger learns, whether or not the source exists. */
 const refusal = (): TidemillError =>
-  new TidemillError('NOT_FOUND', 'No webhook at this address accepts this signature');
+  new TidemillError('UNAUTHORIZED', 'No webhook at this address accepts this signature');
 
 export async function receiveWebhook(
   { secrets, isEnabled }: { readonly secrets: Secrets; readonly isEnabled: boolean },

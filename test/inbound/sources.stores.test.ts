@@ -44,7 +44,7 @@ test('keeps a source, its counts and its memory of deliveries over a restart, an
   await expect(sources.rejections('other', 'hook')).rejects.toMatchObject({ code: 'NOT_FOUND' });
   expect(await sources.remove({ tenant: 'other', username: 'test' }, 'hook')).toBe(false);
   expect(await next.mill.deleteSource('hook')).toEqual({ existed: true });
-  await expect(post('d', '{}', next)).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  await expect(post('d', '{}', next)).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
   const audit = await next.store.reads
     .selectFrom('audit')
     .selectAll()

@@ -64,7 +64,7 @@ test('starts once for a signed delivery, and gives one answer to everything unsi
   expect(
     new Set(refusals.map(({ status, body: { title, detail } }) => `${status} ${title} ${detail}`)).size,
   ).toBe(1);
-  expect(refusals[0].status).toBe(404);
+  expect(refusals[0].status).toBe(401);
 
   const large = await post(path, 'x'.repeat(SOURCE_LIMITS.bodyBytesMax + 1), headers);
   expect(large).toMatchObject({ status: 413, body: { detail: expect.stringContaining('1048576') } });
@@ -91,7 +91,7 @@ test("accepts GitHub's example, whatever its content type, and asks again while 
     'duplicate',
     'accepted',
   ]);
-  expect((await post(path, 'Hello, World?', headers)).status).toBe(404);
+  expect((await post(path, 'Hello, World?', headers)).status).toBe(401);
   expect((await api.ok('GET', '/api/openapi.json')).paths['/api/webhooks/{token}'].post.security).toEqual([]);
 });
 

@@ -9,7 +9,7 @@ import { openStore } from '../../src/store/index.js';
 import { recordingLogger } from '../support/server.js';
 import { freshStore } from '../support/stores.js';
 
-export async function openNotifyingNode({ where = undefined, ...wiring }: Record<string, any> = {}) {
+export async function openNotifyingNode({ where = undefined, ...wiring } = {}) {
   where ??= await freshStore();
   const logger = recordingLogger();
   const store = await openStore({ ...where, partitionCount: 4 });

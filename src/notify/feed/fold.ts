@@ -18,6 +18,10 @@ const BYTES_PER_FOLD = 1024;
 /** Variables are replaced as well as added, so a long history says little about the state's size. */
 const VARIABLE_BYTES_MAX = 4 * 1024 * 1024;
 
+/** Bookkeeping that is recorded after the event whose description needs it. */
+const isTrailing = (event: Event | undefined): boolean =>
+  event?.type === 'KeyBlockTaken' || event?.type === 'StarterNamed';
+
 export type Wanted = (type: string, processId: string) => boolean;
 
 /** An instance's state part of the way through its history. Events name things by number, and this says which. */
@@ -74,10 +78,10 @@ export class Fold {
       return 0;
     }
     let end = EVENT_CODEC.readPart(bytes, start, start + PART_BYTES, part);
-    // A block of keys is recorded after the event that needs it, so the two stay in one part.
+    // An event and what trails it stay in one part.
     while (end < bytes.length) {
       const next = EVENT_CODEC.readPart(bytes, end, end + 1, part);
-      if (part.at(-1)?.type !== 'KeyBlockTaken') {
+      if (!isTrailing(part.at(-1))) {
         part.pop();
         break;
       }
@@ -96,7 +100,7 @@ export class Fold {
     const { instance, position } = this;
     const event = this.part[this.partIndex] as Event;
     const subject = this.applyNext();
-    while (this.part[this.partIndex]?.type === 'KeyBlockTaken') this.applyNext();
+    while (isTrailing(this.part[this.partIndex])) this.applyNext();
     if (!isWanted || event.type === 'TimePassed') return undefined;
     const token = tokenOf(subject);
     const { element, definition } = token;

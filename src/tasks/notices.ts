@@ -43,7 +43,10 @@ export class Notices {
   private async trySweep(): Promise<void> {
     const { ownership, logger } = this.parts;
     this.timer = undefined;
-    if (!ownership.serving) return this.wake(RETRY_MS);
+    if (!ownership.serving) {
+      this.wake(RETRY_MS);
+      return;
+    }
     try {
       await ownership.runtime.settle();
       for (let rows; !this.isClosed && (rows = await this.unmailed(PAGE_SIZE)).length > 0;)

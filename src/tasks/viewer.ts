@@ -11,7 +11,9 @@ export function notFound(key: string): TidemillError {
 
 /** Whether someone's roles let them work on the tasks of a process. */
 export function mayWork(access: Access, member: Principal, processId: string): boolean {
-  return access.can(member, 'tasks.work', processId) || access.can(member, 'tasks.manage', processId);
+  return (
+    access.memberCan(member, 'tasks.work', processId) || access.memberCan(member, 'tasks.manage', processId)
+  );
 }
 
 /** Make one for each look at the tasks, and do not keep it: it holds the organisation of its moment. */

@@ -6,7 +6,8 @@ import { TASK_LIMITS } from '../../src/tasks/index.js';
 
 const submit = (components, given, current = {}) =>
   judge(new FormSchema(JSON.stringify({ components })), { given, current, now: 0, allowsOther: () => false });
-const faults = (...parameters) => submit(...parameters).problems.map(({ field, message }) => `${field} ${message}`);
+const faults = (...parameters) =>
+  submit(...parameters).problems.map(({ field, message }) => `${field} ${message}`);
 const text = (validate) => ({ type: 'textfield', validate });
 const values = [{ value: 'a', label: 'A' }, 'b'];
 
@@ -26,12 +27,21 @@ test.each([
   [{ type: 'radio', valuesKey: 'choices' }, [1, 2], [3, '1']],
   [{ type: 'select', valuesExpression: '=[{label: "One", value: {id: limit}}]' }, [{ id: 3 }], [{ id: 4 }]],
   [{ type: 'checklist', values, validate: { required: true } }, [['b', 'a']], [[], 'a', ['a', 'a'], ['c']]],
-  [{ type: 'datetime', subtype: 'date' }, ['2028-02-29', Temporal.PlainDate.from('2030-01-01')], ['2030-02-29', 5]],
+  [
+    { type: 'datetime', subtype: 'date' },
+    ['2028-02-29', Temporal.PlainDate.from('2030-01-01')],
+    ['2030-02-29', 5],
+  ],
   [{ type: 'datetime', subtype: 'time' }, ['09:30', '23:59+01:00', '00:00Z'], ['24:00', '9']],
-  [{ type: 'datetime', subtype: 'datetime' }, ['2030-01-31T09:30-05:00'], ['2030-01-31', '2030-13-01T09:30Z']],
+  [
+    { type: 'datetime', subtype: 'datetime' },
+    ['2030-01-31T09:30-05:00'],
+    ['2030-01-31', '2030-13-01T09:30Z'],
+  ],
 ])('the field %j takes what fits it', (field, good, bad) => {
   const fits = (value) =>
-    faults([{ ...field, key: 'x' }], value === undefined ? {} : { x: value }, { limit: 3, choices: [1, 2] }).length === 0;
+    faults([{ ...field, key: 'x' }], value === undefined ? {} : { x: value }, { limit: 3, choices: [1, 2] })
+      .length === 0;
   expect([good.filter((value) => !fits(value)), bad.filter(fits)]).toEqual([[], []]);
 });
 
@@ -40,9 +50,16 @@ test('hidden, disabled and read-only fields are not checked, and cannot be chang
     { type: 'number', key: 'total', readonly: true },
     { type: 'textfield', key: 'code', disabled: true, validate: { required: true } },
     { type: 'textfield', key: 'owner', readonly: '=total > 100' },
-    { type: 'group', conditional: { hide: '=total <= 100' }, components: [{ ...text({ required: true }), key: 'why' }] },
+    {
+      type: 'group',
+      conditional: { hide: '=total <= 100' },
+      components: [{ ...text({ required: true }), key: 'why' }],
+    },
   ];
-  expect(submit(form, { total: 5, owner: 'b', why: '' }, { total: 5 })).toEqual({ variables: { owner: 'b' }, problems: [] });
+  expect(submit(form, { total: 5, owner: 'b', why: '' }, { total: 5 })).toEqual({
+    variables: { owner: 'b' },
+    problems: [],
+  });
   expect(faults(form, { why: 'so' }, { total: 5 })).toEqual(['why is hidden, and cannot be changed']);
   expect(faults(form, { total: 5, code: 'x', owner: 'b', extra: 1 }, { total: 500, owner: 'a' })).toEqual([
     'total is read-only, and cannot be changed',
@@ -72,7 +89,9 @@ test('a computed field is computed again, and a forged one switches no rule off'
 });
 
 test('a path keeps the members that the form does not have, and lets nobody set them', () => {
-  const form = [{ type: 'group', path: 'order', components: [{ ...text({ required: true }), key: 'to.city' }] }];
+  const form = [
+    { type: 'group', path: 'order', components: [{ ...text({ required: true }), key: 'to.city' }] },
+  ];
   const current = { order: { total: 9, to: { city: 'Ulm', zip: '1' } } };
   expect(submit(form, { order: { to: { city: 'Bonn' } } }, current).variables).toEqual({
     order: { total: 9, to: { city: 'Bonn', zip: '1' } },
@@ -99,12 +118,19 @@ test('each row of a list is checked, and keeps its own read-only values', () => 
     { item: 'pen', price: 1 },
     { item: 'ink', price: 7 },
   ];
-  const current = { lines: [{ ...pen, id: 'p' }, { ...ink, id: 'i' }] };
+  const current = {
+    lines: [
+      { ...pen, id: 'p' },
+      { ...ink, id: 'i' },
+    ],
+  };
   expect(submit(list(true), { lines: [{ ...ink, count: 2 }] }, current)).toEqual({
     variables: { lines: [{ ...ink, id: 'i', count: 2 }] },
     problems: [],
   });
-  expect(faults(list(true), { lines: [{ ...ink, price: 1 }] }, current)).toContain('lines[1].price is read-only, and cannot be changed');
+  expect(faults(list(true), { lines: [{ ...ink, price: 1 }] }, current)).toContain(
+    'lines[1].price is read-only, and cannot be changed',
+  );
   expect(faults(list(false), { lines: [{ count: 11 }, { count: 0, id: 'x' }] }, current)).toEqual([
     'lines[1].count must be at most 10',
     'lines[2].why is required',
@@ -115,9 +141,20 @@ test('each row of a list is checked, and keeps its own read-only values', () => 
 });
 
 test('the work and the answer are bounded', () => {
-  const form = [{ type: 'dynamiclist', path: 'rows', allowAddRemove: true, components: [{ ...text({ required: true }), key: 'a' }] }];
+  const form = [
+    {
+      type: 'dynamiclist',
+      path: 'rows',
+      allowAddRemove: true,
+      components: [{ ...text({ required: true }), key: 'a' }],
+    },
+  ];
   expect(faults(form, { rows: Array(200).fill({}) })).toHaveLength(TASK_LIMITS.formProblemsMax);
-  expect(() => faults(form, { rows: Array(TASK_LIMITS.formValuesMax).fill({}) })).toThrow('at most 10000 values');
-  expect(() => faults([{ type: 'expression', key: 'n', expression: '=n + 1' }], { n: 1 })).toThrow('never come to rest');
+  expect(() => faults(form, { rows: Array(TASK_LIMITS.formValuesMax).fill({}) })).toThrow(
+    'at most 10000 values',
+  );
+  expect(() => faults([{ type: 'expression', key: 'n', expression: '=n + 1' }], { n: 1 })).toThrow(
+    'never come to rest',
+  );
   expect(() => new FormSchema('[')).toThrow('The form cannot be read');
 });

@@ -1,4 +1,4 @@
-import { type Logger, messageOf, SILENT_LOGGER, TidemillError } from '../protocol/index.js';
+import { checkOptionNames, type Logger, messageOf, SILENT_LOGGER, TidemillError } from '../protocol/index.js';
 import { Client } from './client.js';
 import type { Mill } from './mill.js';
 
@@ -75,6 +75,11 @@ async function fetchAuthorization(
 
 /** Connects to a server over one WebSocket. It rejects if the first attempt fails, and reconnects after that. */
 export async function connect(options: ConnectOptions): Promise<Mill> {
+  checkOptionNames(
+    options,
+    ['url', 'username', 'password', 'token', 'clientId', 'clientSecret', 'audience', 'logger'],
+    'connect',
+  );
   const url = socketUrlOf(options.url);
   const fixed = options.clientId === undefined ? authorizationOf(options, url) : undefined;
   url.username = url.password = '';

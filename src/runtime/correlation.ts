@@ -3,6 +3,7 @@
 import type { ChannelLetter, Letter, Message, Start, Subscriber } from '../engine/index.js';
 import { formatKey, TidemillError, type Variables } from '../protocol/index.js';
 import type { ChannelName } from '../store/index.js';
+import type { Admission } from './admission.js';
 import type { Buffered, Channel, Entry } from './channel.js';
 import type { Definitions } from './environment.js';
 import type { Partition } from './partition.js';
@@ -26,6 +27,7 @@ export interface Published {
 export interface Surroundings {
   readonly partition: Partition;
   readonly definitions: Definitions;
+  readonly admission: Admission;
   readonly now: number;
   send(letter: Letter): void;
   /** Gives the new instance's key, unless the start was refused. */
@@ -60,6 +62,8 @@ export class Correlation {
         `${CHANNEL_ENTRIES_MAX} messages and subscriptions have this correlation key`,
       );
     }
+    const barred = this.refuseBarred(name);
+    if (barred) return barred;
     const order = partition.takeBlock();
     const message: Message = { key: formatKey(order, 0), name, correlationKey, variables };
     const starting = definitions
@@ -103,6 +107,18 @@ export class Correlation {
         return this.put({ ...buffered, takenBy: buffered.takenBy.filter((id) => id !== letter.processId) });
       }
     }
+  }
+
+  /** A message that could only start instances, and may not, is refused rather than lost. */
+  private refuseBarred(name: string): TidemillError | undefined {
+    const { channel, around } = this;
+    const [refusal] = around.definitions
+      .eventStarts(channel.tenant, 'message', name)
+      .flatMap(({ definition }) => around.admission.refuseStart(definition) ?? []);
+    if (!refusal) return undefined;
+    return [...channel.processesWaitingFor(name)].some((processId) => channel.subscriberOf(name, processId))
+      ? undefined
+      : refusal;
   }
 
   /** A waiting instance comes before a start event. Gives the key of the instance that takes the message. */

@@ -165,6 +165,7 @@ export class Messaging implements Courier {
         new Correlation(channel, {
           partition,
           definitions: this.environment.definitions,
+          admission: this.environment.admission,
           now: this.environment.clock.now(),
           send: (letter) => this.post.send(partition, letter),
           start: (start) => this.starter.startByEvent(partition, start),

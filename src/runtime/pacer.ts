@@ -9,13 +9,15 @@ const RELEASE_MS = 1;
 /** A tenant that has sent nothing for this long no longer counts. */
 const PRESENT_MS = 10_000;
 const RATE_MIN = 200;
+const CHANGE_MIN = 0.7;
+const CHANGE_MAX = 1.25;
 /** A tenant is quiet below this share of the ceiling. Without one, commits may be as long as throughput needs. */
 const QUIET_SHARE = 0.25;
 const QUIET_COMMIT_FACTOR = 1.6;
 const BUSY_COMMIT_MS = 50;
 /** What a tenant may send at once, in seconds of its rate. */
 const BURST_SECONDS = 0.002;
-const BURST_MIN = 4;
+const BURST_MIN = 8;
 /** Past this, a request is refused, and its client tries again later. */
 const WAITING_MAX = 10_000;
 
@@ -83,6 +85,7 @@ export class Pacer {
   private begin(first: string): void {
     const { commits, commitSeconds } = this.counters;
     this.loneTenant = undefined;
+    this.ceiling = 2 * RATE_MIN;
     this.lanes.set(first, new Lane());
     this.last = { at: performance.now(), commits, commitSeconds };
     this.controlTimer = setInterval(() => this.control(), CONTROL_MS).unref();
@@ -127,12 +130,10 @@ export class Pacer {
     const hasQuiet = lanes.some(({ rate, waiting }) => waiting.length === 0 && rate < highest * QUIET_SHARE);
     const aimMs = hasQuiet ? this.restingCommitMs * QUIET_COMMIT_FACTOR : BUSY_COMMIT_MS;
     const isHolding = lanes.some(({ waiting }) => waiting.length > 0);
-    if (commitMs > aimMs)
-      this.ceiling = Math.max(
-        RATE_MIN,
-        Math.min(this.ceiling, highest * 1.5) * Math.max(0.6, aimMs / commitMs),
-      );
-    else if (isHolding) this.ceiling = Math.min(this.ceiling * 1.1, highest * 2);
+    const change =
+      commitMs > aimMs || isHolding ? Math.max(CHANGE_MIN, Math.min(aimMs / commitMs, CHANGE_MAX)) : 1;
+    // Never far above what is used, or a flood's first thousands would all get in at once.
+    this.ceiling = Math.max(RATE_MIN, Math.min(this.ceiling * change, highest * 2));
     this.isProtecting = hasQuiet && isHolding;
   }
 

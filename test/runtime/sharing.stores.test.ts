@@ -102,13 +102,28 @@ test('when commits grow long, a flood waits and a quiet tenant does not', async 
   try {
     await eventually(() => expect(counters.commits).toBeGreaterThan(1));
     expect(pacer.admits('quiet')).toBe(true);
-    await eventually(() => expect(pacer.restingCommitMs).toBeLessThan(2));
-    expect(held).toBe(0);
+    await eventually(() => expect(pacer.ceiling).toBeGreaterThan(600));
     commitSeconds = 0.05;
-    await eventually(() => expect(pacer.isProtecting && went > 0).toBe(true));
+    await eventually(() => expect([pacer.ceiling, pacer.isProtecting, went > 0]).toEqual([200, true, true]));
     expect(pacer.admits('quiet')).toBe(true);
   } finally {
     clearInterval(flood);
     pacer.stop(undefined);
   }
+});
+
+test('under a bar, a message reaches a running instance, and one that could only start another is refused', async () => {
+  const { mill, ownership } = await openTestNode();
+  await mill.deploy([
+    defineProcess('p')
+      .start({ message: 'm' })
+      .receiveTask('again', { message: 'm', correlationKey: '="k"' })
+      .end()
+      .build(),
+  ]);
+  const { processInstanceKey } = await mill.correlateMessage('m');
+  ownership.admission.setBars('test', [{ tenant: DEFAULT_TENANT, reason: 'the budget is spent' }]);
+  await expect(mill.publishMessage('m')).rejects.toThrow('the budget is spent');
+  await mill.publishMessage('m', { correlationKey: 'k' });
+  await mill.result(processInstanceKey);
 });

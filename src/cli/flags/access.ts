@@ -16,7 +16,7 @@ type Add<Module> = (command: Command, name: keyof Module) => void;
 
 function adder<Module extends Record<keyof Module, Work>>(finish: Finish, load: () => Promise<Module>): Add<Module> {
   return (command, name) => {
-    withConnection(withJson(command)).action(async (...parameters: never[]) => finish(await (await load())[name](...parameters)));
+    withConnection(withJson(command)).action(async (...parameters: unknown[]) => finish(await (await load())[name](...(parameters as never[]))));
   };
 }
 

@@ -6,8 +6,12 @@ import { nameList } from './flag-values.js';
 /** The server says if there is no such permission. */
 export function grants(text: string, earlier: Grant[] = []): Grant[] {
   const [, permission, processes, types] = /^([\w.]+)(?:=([^@]+))?(?:@(.+))?$/.exec(text) ?? [];
-  if (!permission) throw new InvalidArgumentError('Expected PERMISSION, then perhaps =PROCESS,... and @JOB_TYPE,...');
-  const limits = { ...(processes && { processIds: nameList(processes) }), ...(types && { jobTypes: nameList(types) }) };
+  if (!permission)
+    throw new InvalidArgumentError('Expected PERMISSION, then perhaps =PROCESS,... and @JOB_TYPE,...');
+  const limits = {
+    ...(processes && { processIds: nameList(processes) }),
+    ...(types && { jobTypes: nameList(types) }),
+  };
   return [...earlier, { permission: permission as Permission, ...limits }];
 }
 

@@ -3,7 +3,9 @@ import { text } from 'node:stream/consumers';
 import { UsageError } from './failure.js';
 
 /** Never from a flag, which other users of the machine could read. `generated` is to be printed. */
-export async function newPassword(flags: { stdin?: boolean }): Promise<{ password: string; generated?: string }> {
+export async function newPassword(flags: {
+  stdin?: boolean;
+}): Promise<{ password: string; generated?: string }> {
   if (!flags.stdin) {
     const generated = randomBytes(16).toString('hex');
     return { password: generated, generated };

@@ -13,7 +13,9 @@ async function run(line: string, as = ['--username', 'admin', '--password', PASS
   addAccessCommands(program, () => {});
   const printed = [];
   const log = vi.spyOn(console, 'log').mockImplementation((text) => void printed.push(text));
-  await program.parseAsync([...line.split(' '), '--url', api.url, ...as], { from: 'user' }).finally(() => log.mockRestore());
+  await program
+    .parseAsync([...line.split(' '), '--url', api.url, ...as], { from: 'user' })
+    .finally(() => log.mockRestore());
   return line.includes('--json') ? JSON.parse(printed[0]) : printed.join('\n');
 }
 
@@ -29,9 +31,14 @@ test('roles, tokens and clients', async () => {
   await expect(run('whoami', ['--token', secret])).rejects.toThrow('refused the token');
 
   const client = await run('clients create robot --roles packer --json');
-  vi.stubEnv('TIDEMILL_TOKEN', '').stubEnv('TIDEMILL_CLIENT_ID', 'robot').stubEnv('TIDEMILL_CLIENT_SECRET', client.secret);
+  vi.stubEnv('TIDEMILL_TOKEN', '')
+    .stubEnv('TIDEMILL_CLIENT_ID', 'robot')
+    .stubEnv('TIDEMILL_CLIENT_SECRET', client.secret);
   expect(await run('whoami', []).finally(() => vi.unstubAllEnvs())).toContain('client:robot');
-  expect(await run('clients set robot --audience mill --json')).toMatchObject({ roles: ['packer'], audience: 'mill' });
+  expect(await run('clients set robot --audience mill --json')).toMatchObject({
+    roles: ['packer'],
+    audience: 'mill',
+  });
   await run('clients delete robot');
   await run('roles delete packer');
   expect(await run('clients')).toBe('There are none');
@@ -41,7 +48,14 @@ test('tenants and passwords', async () => {
   const { username, password } = await run('tenants create acme --users 5 --versions 9 --json');
   await run('tenants set acme --versions none --name Acme');
   expect(await run('tenants')).toMatch(/acme +Acme +enabled +0 +1 of 5 +0 +0/);
-  const changed = await run('accounts change-password --json', ['--username', username, '--password', password]);
-  expect(await run('accounts', ['--username', username, '--password', changed.password])).toMatch(/admin +set/);
+  const changed = await run('accounts change-password --json', [
+    '--username',
+    username,
+    '--password',
+    password,
+  ]);
+  expect(await run('accounts', ['--username', username, '--password', changed.password])).toMatch(
+    /admin +set/,
+  );
   expect(await run('tenants disable acme')).toContain('disabled');
 });

@@ -26,7 +26,10 @@ export async function buildEstate(api: TestServer) {
     model('appraisal', chain(start(), REVIEW, end())),
     tasks('other', 'chore'),
     { name: 'rate.dmn', content: file(decision('rate', literal(`"${MARK}"`))) },
-    { name: 'sheet.form', content: JSON.stringify({ id: 'sheet', components: [{ type: 'text', text: MARK }] }) },
+    {
+      name: 'sheet.form',
+      content: JSON.stringify({ id: 'sheet', components: [{ type: 'text', text: MARK }] }),
+    },
   ]);
   const keyOf = (kind, name) => deployments.find((each) => each[kind])[kind][name];
   const definition = deployments.find((each) => each.processDefinition?.processDefinitionId === 'payroll')
@@ -36,11 +39,16 @@ export async function buildEstate(api: TestServer) {
   await mill.start('appraisal', { note: MARK });
   const [job, failed] = await api.activate('pay');
   await api.ok('POST', `/v2/jobs/${failed.jobKey}/failure`, { retries: 0, errorMessage: MARK });
-  await api.ok('PUT', '/api/users/ann', { displayName: MARK });
+  await api.ok('PUT', '/api/users/ann', { email: `${MARK}@example.com` });
   await mill.saveRole('ann', { description: MARK, grants: [] });
   await mill.createOAuthClient('ann', { description: MARK });
   await mill.pause('process', 'payroll', { reason: MARK });
-  await api.call('POST', '/api/sign-in', { username: 'admin', password: api.settings.adminPassword }, { authorization: null, headers: { 'user-agent': MARK } });
+  await api.call(
+    'POST',
+    '/api/sign-in',
+    { username: 'admin', password: api.settings.adminPassword },
+    { authorization: null, headers: { 'user-agent': MARK } },
+  );
 
   const keys = {
     instance,
@@ -54,8 +62,12 @@ export async function buildEstate(api: TestServer) {
     variable: (await api.ok('POST', '/v2/variables/search', {})).items[0].variableKey,
     evaluation: (await first(mill.searchDecisionInstances())).decisionEvaluationInstanceKey,
     draft: (await api.ok('POST', '/api/drafts', { versionKey: definition, name: `${MARK}.bpmn` })).draftKey,
-    batch: (await mill.createBatch({ keys: [instance] }, { kind: 'suspend' }, { paused: true, reason: MARK })).batchKey,
+    batch: (await mill.createBatch({ keys: [instance] }, { kind: 'suspend' }, { paused: true, reason: MARK }))
+      .batchKey,
   };
+  const { fileId } = await api.ok('POST', `/api/tasks/${keys.task}/files?name=note.txt`, MARK, {
+    headers: { 'content-type': 'application/octet-stream' },
+  });
   const ids = {
     token: (await mill.createToken(MARK)).id,
     session: (await mill.getBrowserSessions())[0].id,
@@ -64,13 +76,18 @@ export async function buildEstate(api: TestServer) {
 
   /** Whatever is done to any of it shows here. */
   const state = async () => ({
-    audit: (await mill.searchAudit({ page: { limit: 1000 } })).items.filter(({ action }) => !action.startsWith('sign-in')),
-    histories: await Promise.all(
-      (await mill.searchInstances({ filter: { processDefinitionId: { $neq: 'other' } } })).items.map((each) => mill.getHistory(each.processInstanceKey)),
+    audit: (await mill.searchAudit({ page: { limit: 1000 } })).items.filter(
+      ({ action }) => !action.startsWith('sign-in'),
     ),
+    histories: await Promise.all(
+      (await mill.searchInstances({ filter: { processDefinitionId: { $neq: 'other' } } })).items.map((each) =>
+        mill.getHistory(each.processInstanceKey),
+      ),
+    ),
+    task: await api.ok('GET', `/api/tasks/${keys.task}`),
     versions: await mill.getVersions(),
     drafts: await mill.getDrafts(),
     debugging: await api.ok('GET', `/api/debug-sessions/${ids.debugging}`),
   });
-  return { mill, keys, ids, state };
+  return { mill, keys, ids, fileId, state };
 }

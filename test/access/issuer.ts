@@ -14,7 +14,9 @@ export async function startIssuer() {
   async function redeem(form: URLSearchParams) {
     const grant = codes.get(form.get('code'));
     codes.delete(form.get('code'));
-    const challenge = createHash('sha256').update(form.get('code_verifier') ?? '').digest('base64url');
+    const challenge = createHash('sha256')
+      .update(form.get('code_verifier') ?? '')
+      .digest('base64url');
     if (
       form.get('client_secret') !== settings.clientSecret ||
       grant?.asked.get('code_challenge') !== challenge ||
@@ -22,7 +24,13 @@ export async function startIssuer() {
     )
       return { error: 'invalid_grant' };
     const now = Math.floor(Date.now() / 1000);
-    const usual = { iss: settings.issuer, aud: settings.clientId, iat: now, exp: now + 60, nonce: grant.asked.get('nonce') };
+    const usual = {
+      iss: settings.issuer,
+      aud: settings.clientId,
+      iat: now,
+      exp: now + 60,
+      nonce: grant.asked.get('nonce'),
+    };
     const idToken = await new SignJWT({ ...usual, ...grant.claims })
       .setProtectedHeader({ alg: 'ES256' })
       .sign((grant.isForged ? foreign : own).privateKey);
@@ -47,7 +55,9 @@ export async function startIssuer() {
   };
   const server = createServer(async (request, response) => {
     const answer = await answers[request.url](request);
-    response.writeHead(answer.error ? 400 : 200, { 'content-type': 'application/json', connection: 'close' }).end(JSON.stringify(answer));
+    response
+      .writeHead(answer.error ? 400 : 200, { 'content-type': 'application/json', connection: 'close' })
+      .end(JSON.stringify(answer));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   settings.issuer = `http://127.0.0.1:${server.address().port}`;

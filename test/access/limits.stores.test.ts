@@ -11,7 +11,14 @@ let admin;
 const keys = {};
 
 const calling = (id, processId) =>
-  model(id, chain(start(), tag('callActivity', { id: 'call' }, extensions(tag('zeebe:calledElement', { processId }))), end()));
+  model(
+    id,
+    chain(
+      start(),
+      tag('callActivity', { id: 'call' }, extensions(tag('zeebe:calledElement', { processId }))),
+      end(),
+    ),
+  );
 const idsOf = ({ items }) => [...new Set(items.map((item) => item.processDefinitionId))];
 
 async function limitedTo(processIds, ...permissions) {
@@ -24,7 +31,12 @@ async function limitedTo(processIds, ...permissions) {
 beforeAll(async () => {
   api = await startTestServer();
   admin = api.server.embed();
-  await admin.deploy([tasks('mine', 'wait'), tasks('theirs', 'wait'), calling('outer', 'mine'), tasks('instant')]);
+  await admin.deploy([
+    tasks('mine', 'wait'),
+    tasks('theirs', 'wait'),
+    calling('outer', 'mine'),
+    tasks('instant'),
+  ]);
   for (const id of ['mine', 'theirs', 'outer']) keys[id] = (await admin.start(id, { from: id })).key;
 });
 afterAll(async () => {
@@ -35,16 +47,24 @@ afterAll(async () => {
 test('searches are narrowed, whatever their filter says', async () => {
   const { mill, authorization } = await limitedTo(['mine'], 'instances.read', 'models.read');
   expect((await mill.searchInstances()).page.totalItems).toBe(2);
-  for (const search of ['searchInstances', 'searchElementInstances', 'searchJobs', 'searchProcessDefinitions']) {
+  for (const search of [
+    'searchInstances',
+    'searchElementInstances',
+    'searchJobs',
+    'searchProcessDefinitions',
+  ]) {
     const found = async (filter) => idsOf(await mill[search]({ filter }));
     expect(await found({ processDefinitionId: { $like: '*' } })).toEqual(['mine']);
     expect(await found({ processDefinitionId: { $in: ['mine', 'theirs'] } })).toEqual(['mine']);
     expect(await found({ processDefinitionId: 'theirs' })).toEqual([]);
     expect(await found({ $or: [{ processDefinitionId: 'theirs' }] })).toEqual([]);
   }
-  const variables = async (filter) => (await api.ok('POST', '/v2/variables/search', { filter }, { authorization })).items;
+  const variables = async (filter) =>
+    (await api.ok('POST', '/v2/variables/search', { filter }, { authorization })).items;
   expect((await variables({})).map(({ processInstanceKey }) => processInstanceKey)).toHaveLength(2);
-  expect(await variables({ processInstanceKey: keys.mine })).toEqual([expect.not.objectContaining({ processDefinitionId: 'mine' })]);
+  expect(await variables({ processInstanceKey: keys.mine })).toEqual([
+    expect.not.objectContaining({ processDefinitionId: 'mine' }),
+  ]);
   expect(await variables({ processInstanceKey: keys.outer })).toEqual([]);
   expect((await mill.getVersions()).map(({ id }) => id)).toEqual(['mine']);
   expect(await mill.getVariables(keys.mine)).toEqual({ from: 'mine' });
@@ -56,7 +76,8 @@ test('starts are limited, by id and by key, over the socket and REST', async () 
   expect((await mill.run('instant', { n: 1 })).variables).toEqual({ n: 1 });
   await expect(mill.start('theirs')).rejects.toMatchObject(FORBIDDEN);
   const { processDefinitionKey } = await admin.getInstance(keys.theirs);
-  const statusOf = async (body) => (await api.call('POST', '/v2/process-instances', body, { authorization })).status;
+  const statusOf = async (body) =>
+    (await api.call('POST', '/v2/process-instances', body, { authorization })).status;
   expect(await statusOf({ processDefinitionId: 'instant', awaitCompletion: true })).toBe(200);
   expect(await statusOf({ processDefinitionKey })).toBe(403);
 });
@@ -71,7 +92,9 @@ test('repairs and batches reach only the listed processes, and migrate only amon
   expect((await mill.previewBatch({ keys: [keys.mine] })).count).toBe(1);
   await expect(mill.createBatch({ keys: [keys.mine, keys.theirs] }, repair)).rejects.toMatchObject(FORBIDDEN);
   await admin.createBatch({ keys: [keys.theirs] }, repair, { paused: true, idempotencyKey: 'taken' });
-  await expect(mill.createBatch({ keys: [keys.mine] }, repair, { idempotencyKey: 'taken' })).rejects.toMatchObject(FORBIDDEN);
+  await expect(
+    mill.createBatch({ keys: [keys.mine] }, repair, { idempotencyKey: 'taken' }),
+  ).rejects.toMatchObject(FORBIDDEN);
   expect((await mill.searchBatches()).items).toMatchObject([{ batchKey }]);
   const targetProcessDefinitionKey = (await admin.getInstance(keys.theirs)).processDefinitionKey;
   const away = { kind: 'migrate', targetProcessDefinitionKey, mappingInstructions: [] };
@@ -87,20 +110,33 @@ test('a file may hold and call only what is listed', async () => {
     await expect(mill.deploy([file])).rejects.toMatchObject(FORBIDDEN);
     expect((await post('/api/debug-sessions', { resources: [file] })).status).toBe(403);
     const { draftKey } = (await post('/api/drafts', file)).body;
-    expect((await post(`/api/drafts/${draftKey}/release`, { revision: 1, supersede: true })).status).toBe(403);
+    expect((await post(`/api/drafts/${draftKey}/release`, { revision: 1, supersede: true })).status).toBe(
+      403,
+    );
   }
   const [{ versionKey }] = await mill.getVersions();
   const { draftKey } = await api.ok('POST', '/api/drafts', { versionKey });
-  await api.ok('PATCH', `/api/drafts/${draftKey}`, { revision: 1, content: tasks('fresh', 'b').content }, { authorization });
-  expect((await post(`/api/drafts/${draftKey}/release`, { revision: 2 })).body.items).toMatchObject([{ version: 2 }]);
+  await api.ok(
+    'PATCH',
+    `/api/drafts/${draftKey}`,
+    { revision: 1, content: tasks('fresh', 'b').content },
+    { authorization },
+  );
+  expect((await post(`/api/drafts/${draftKey}/release`, { revision: 2 })).body.items).toMatchObject([
+    { version: 2 },
+  ]);
   expect((await post('/api/debug-sessions', { processId: 'fresh' })).status).toBe(200);
   expect((await post('/api/debug-sessions', { processId: 'theirs' })).status).toBe(403);
 });
 
 test('a copy for the debugger needs the right to read all of its instance', async () => {
-  const copy = async (instanceKey, caller) => (await api.call('POST', '/api/debug-sessions', { instanceKey }, caller)).status;
+  const copy = async (instanceKey, caller) =>
+    (await api.call('POST', '/api/debug-sessions', { instanceKey }, caller)).status;
   expect(await copy(keys.mine, await api.callerWith(['models.edit']))).toBe(403);
-  const reader = await api.callerWith(['models.edit', { permission: 'instances.read', processIds: ['mine'] }]);
+  const reader = await api.callerWith([
+    'models.edit',
+    { permission: 'instances.read', processIds: ['mine'] },
+  ]);
   const [called] = (await admin.searchInstances({ filter: { parentProcessInstanceKey: keys.outer } })).items;
   expect([await copy(keys.mine, reader), await copy(called.processInstanceKey, reader)]).toEqual([200, 403]);
 });
@@ -119,9 +155,13 @@ test('a worker gets the job types that are listed', async () => {
 });
 
 test("a worker that is limited to a process never sees another's job, even one whose type is worked out late", async () => {
-  await admin.deploy([tasks('own', 'rare'), model('late', chain(start(), task('t', { type: '="ra" + "re"' }), end()))]);
+  await admin.deploy([
+    tasks('own', 'rare'),
+    model('late', chain(start(), task('t', { type: '="ra" + "re"' }), end())),
+  ]);
   const caller = await api.callerWith([{ permission: 'jobs.work', processIds: ['own', 'mine'] }]);
-  const poll = (type) => api.call('POST', '/v2/jobs/activation', { type, timeout: 60_000, maxJobsToActivate: 5 }, caller);
+  const poll = (type) =>
+    api.call('POST', '/v2/jobs/activation', { type, timeout: 60_000, maxJobsToActivate: 5 }, caller);
   expect((await poll('wait')).status).toBe(403);
   await admin.start('own');
   const [{ jobKey }] = (await poll('rare')).body.jobs;

@@ -20,8 +20,17 @@ async function tokenOf(caller, fields = {}) {
 }
 
 async function signIn(password: string) {
-  const { headers } = await api.call('POST', '/api/sign-in', { username: 'ann', password }, { authorization: null });
-  return { authorization: null, set: headers.getSetCookie(), headers: { cookie: cookiesOf(headers), origin: api.url } };
+  const { headers } = await api.call(
+    'POST',
+    '/api/sign-in',
+    { username: 'ann', password },
+    { authorization: null },
+  );
+  return {
+    authorization: null,
+    set: headers.getSetCookie(),
+    headers: { cookie: cookiesOf(headers), origin: api.url },
+  };
 }
 
 /** A socket, a poll for jobs, a wait for an instance and a wait for the feed. Gives how the last three ended. */
@@ -32,10 +41,17 @@ async function holdOpen(caller, type: string) {
   const statuses = [
     statusOf('GET', '/api/feed?from=now&waitMs=20000&processIds=none', undefined, caller),
     statusOf('POST', '/v2/jobs/activation', { type, timeout: 1000, maxJobsToActivate: 1, ...long }, caller),
-    statusOf('POST', '/v2/process-instances', { processDefinitionId: type, awaitCompletion: true, ...long }, caller),
+    statusOf(
+      'POST',
+      '/v2/process-instances',
+      { processDefinitionId: type, awaitCompletion: true, ...long },
+      caller,
+    ),
   ];
   await api.activate(`${type}-slow`);
-  await eventually(async () => expect((await api.call('GET', '/metrics')).text).toContain('tidemill_workers 1'));
+  await eventually(async () =>
+    expect((await api.call('GET', '/metrics')).text).toContain('tidemill_workers 1'),
+  );
   return { ended: socket.closed.then(() => Promise.all(statuses)) };
 }
 
@@ -71,7 +87,10 @@ test.each([
 
 test("a token's socket closes when it expires, and not for somebody else's change", async () => {
   const lasting = await openSocket(api.url, await tokenOf(ann));
-  const brief = await openSocket(api.url, await tokenOf(ann, { expiryTime: new Date(Date.now() + 1000).toISOString() })).catch(() => undefined);
+  const brief = await openSocket(
+    api.url,
+    await tokenOf(ann, { expiryTime: new Date(Date.now() + 1000).toISOString() }),
+  ).catch(() => undefined);
   await admin.saveRole('unrelated', { grants: [] });
   await brief?.closed;
   expect((await lasting.ask('call', 'getCaller', {})).outcome).toBe('ok');
@@ -83,7 +102,9 @@ test('a token has what both its scopes and its owner allow, now', async () => {
   const token = await tokenOf(ann, { scopes });
   expect(await statusOf('POST', '/api/tokens', { name: 'more', scopes: ['models.read'] }, ann)).toBe(403);
   expect(await statusOf('GET', '/api/tokens', undefined, token)).toBe(403);
-  await admin.saveRole('narrow', { grants: [{ permission: 'instances.start', processIds: ['b', 'c'] }, 'jobs.work'] });
+  await admin.saveRole('narrow', {
+    grants: [{ permission: 'instances.start', processIds: ['b', 'c'] }, 'jobs.work'],
+  });
   await setRoles(['narrow']);
   expect(await api.ok('GET', '/api/me', undefined, token)).toMatchObject({
     credential: 'token',
@@ -95,7 +116,9 @@ test('a token has what both its scopes and its owner allow, now', async () => {
   const others = await tokenOf({});
   expect(await statusOf('GET', '/api/tokens?all=true', undefined, ann)).toBe(403);
   expect(await statusOf('DELETE', `/api/tokens/${others.id}`, undefined, ann)).toBe(404);
-  expect((await api.ok('GET', '/api/tokens?username=ann')).items).toContainEqual(expect.objectContaining({ id: token.id }));
+  expect((await api.ok('GET', '/api/tokens?username=ann')).items).toContainEqual(
+    expect.objectContaining({ id: token.id }),
+  );
   await api.ok('DELETE', `/api/tokens/${token.id}`, undefined, token);
   expect([await me(token), await me(others)]).toEqual([401, 200]);
 });
@@ -144,21 +167,37 @@ test('a role that is held or malformed is refused', async () => {
 });
 
 test('a session works for its own pages only, and ends with a sign-out', async () => {
-  expect(await api.ok('GET', '/api/sign-in', undefined, { authorization: null })).toEqual({ password: true, oidc: null });
+  expect(await api.ok('GET', '/api/sign-in', undefined, { authorization: null })).toEqual({
+    password: true,
+    oidc: null,
+  });
   const session = await signIn('first');
   expect(session.set).toEqual([expect.stringMatching(/^tidemill_session=.*; HttpOnly; SameSite=Strict$/)]);
   const { cookie } = session.headers;
-  const post = (headers) => statusOf('POST', '/api/tokens', { name: 'x' }, { authorization: null, headers: { cookie, ...headers } });
-  for (const headers of [{}, { origin: 'http://127.0.0.1:1' }, { origin: 'null' }, { origin: api.url, 'sec-fetch-site': 'same-site' }])
+  const post = (headers) =>
+    statusOf('POST', '/api/tokens', { name: 'x' }, { authorization: null, headers: { cookie, ...headers } });
+  for (const headers of [
+    {},
+    { origin: 'http://127.0.0.1:1' },
+    { origin: 'null' },
+    { origin: api.url, 'sec-fetch-site': 'same-site' },
+  ])
     expect(await post(headers)).toBe(403);
-  expect([await post({ origin: api.url }), await post({ 'x-requested-with': 'console' })]).toEqual([200, 200]);
-  for (const origin of [undefined, 'https://other.example']) await expect(openSocket(api.url, { cookie, origin })).rejects.toThrow('403');
+  expect([await post({ origin: api.url }), await post({ 'x-requested-with': 'console' })]).toEqual([
+    200, 200,
+  ]);
+  for (const origin of [undefined, 'https://other.example'])
+    await expect(openSocket(api.url, { cookie, origin })).rejects.toThrow('403');
   const lure = { authorization: null, headers: { origin: 'https://other.example' } };
   expect(await statusOf('POST', '/api/sign-in', { username: 'ann', password: 'first' }, lure)).toBe(403);
 
-  expect((await api.ok('GET', '/api/sessions', undefined, session)).items).toMatchObject([{ isCurrent: true }]);
+  expect((await api.ok('GET', '/api/sessions', undefined, session)).items).toMatchObject([
+    { isCurrent: true },
+  ]);
   const { ended } = await holdOpen(session, 'session');
-  expect((await api.call('POST', '/api/sign-out', undefined, session)).headers.get('set-cookie')).toContain('Max-Age=0');
+  expect((await api.call('POST', '/api/sign-out', undefined, session)).headers.get('set-cookie')).toContain(
+    'Max-Age=0',
+  );
   expect(await ended).toEqual([401, 401, 401]);
   for (const headers of [{ cookie }, { 'x-requested-with': 'console' }]) {
     const refusal = await api.call('GET', '/api/me', undefined, { authorization: null, headers });
@@ -168,9 +207,12 @@ test('a session works for its own pages only, and ends with a sign-out', async (
 
 test('a new password ends the old one and the other sessions, and is answered over the socket that it ends', async () => {
   const [kept, other, token] = [await signIn('first'), await signIn('first'), await tokenOf(ann)];
-  const change = (currentPassword, caller) => statusOf('PUT', '/api/me/password', { currentPassword, password: 'second' }, caller);
+  const change = (currentPassword, caller) =>
+    statusOf('PUT', '/api/me/password', { currentPassword, password: 'second' }, caller);
   expect([await change('wrong', kept), await change('first', token)]).toEqual([403, 403]);
-  expect(await statusOf('PUT', '/api/accounts/admin/password', { password: 'without the current one' })).toBe(403);
+  expect(await statusOf('PUT', '/api/accounts/admin/password', { password: 'without the current one' })).toBe(
+    403,
+  );
   const socket = await openSocket(api.url, ann);
   expect(await change('first', kept)).toBe(204);
   await socket.closed;
@@ -184,7 +226,17 @@ test('a new password ends the old one and the other sessions, and is answered ov
 
 test('the audit log has every kind of change, and no secret', async () => {
   const { items } = await admin.searchAudit({ page: { limit: 1000 } });
-  const actions = ['sign-in.succeed', 'sign-in.fail', 'session.sign-out', 'token.create', 'token.delete', 'role.save', 'client.create', 'password.set', 'password.change'];
+  const actions = [
+    'sign-in.succeed',
+    'sign-in.fail',
+    'session.sign-out',
+    'token.create',
+    'token.delete',
+    'role.save',
+    'client.create',
+    'password.set',
+    'password.change',
+  ];
   expect(items.map(({ action }) => action)).toEqual(expect.arrayContaining(actions));
   expect(JSON.stringify(items)).not.toMatch(/tidemill[-_]|second|third|scrypt/);
 });

@@ -5,10 +5,16 @@ import { decode, encode, PROTOCOL_VERSION } from '../../src/protocol/index.js';
 export const FORBIDDEN = { code: 'FORBIDDEN' };
 
 /** A socket that sends just what a test tells it to, and never connects again. */
-export async function openSocket(url: string, headers: Record<string, string>, client = String(Math.random())) {
+export async function openSocket(
+  url: string,
+  headers: Record<string, string>,
+  client = String(Math.random()),
+) {
   const { authorization, cookie, origin } = headers;
   const given = Object.entries({ authorization, cookie, origin }).filter(([, value]) => value);
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/api/socket`, { headers: Object.fromEntries(given) });
+  const socket = new WebSocket(`${url.replace('http', 'ws')}/api/socket`, {
+    headers: Object.fromEntries(given),
+  });
   await once(socket, 'open');
   const waiting = new Map();
   const jobs = [];
@@ -32,7 +38,8 @@ export async function openSocket(url: string, headers: Record<string, string>, c
     return { outcome: message[0] === 'ok' ? 'ok' : message[2], value: message[2], text: encode(message) };
   };
   await ask('hello', { version: PROTOCOL_VERSION, client, holder: client });
-  const subscribe = (type: string) => tell('subscribe', { type, worker: 'w', timeoutMs: 60_000, credit: 10, inHand: 0 });
+  const subscribe = (type: string) =>
+    tell('subscribe', { type, worker: 'w', timeoutMs: 60_000, credit: 10, inHand: 0 });
   return { socket, jobs, refusals, closed, tell, ask, subscribe, close: () => socket.terminate() };
 }
 

@@ -14,12 +14,18 @@ const ofBolt = { authorization: basic('bolt/ann', 'bolt') };
 
 const tenantOf = async (name, password) =>
   (await api.call('GET', '/api/me', undefined, { authorization: basic(name, password) })).body.tenantId;
-const start = (caller = ofAcme) => api.call('POST', '/v2/process-instances', { processDefinitionId: 'order' }, caller);
+const start = (caller = ofAcme) =>
+  api.call('POST', '/v2/process-instances', { processDefinitionId: 'order' }, caller);
 const askToken = (form, headers = {}) =>
-  api.call('POST', '/api/oauth/token', String(new URLSearchParams({ grant_type: 'client_credentials', ...form })), {
-    authorization: null,
-    headers: { 'content-type': 'application/x-www-form-urlencoded', ...headers },
-  });
+  api.call(
+    'POST',
+    '/api/oauth/token',
+    String(new URLSearchParams({ grant_type: 'client_credentials', ...form })),
+    {
+      authorization: null,
+      headers: { 'content-type': 'application/x-www-form-urlencoded', ...headers },
+    },
+  );
 
 beforeAll(async () => {
   api = await startTestServer();
@@ -38,7 +44,9 @@ test('a bare name works while it leaves no doubt', async () => {
   await server.createTenant({ id: 'bolt', admin: { username: 'ann', password: 'bolt' } });
   expect([await tenantOf('ann', 'bolt'), await tenantOf('bolt/ann', 'bolt')]).toEqual([undefined, 'bolt']);
   for (const id of ['bolt', 'default'])
-    await expect(server.createTenant({ id, admin: { username: 'eve', password: 'x' } })).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
+    await expect(
+      server.createTenant({ id, admin: { username: 'eve', password: 'x' } }),
+    ).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
   expect((await api.call('GET', '/api/users/eve', undefined, ofBolt)).status).toBe(404);
 });
 
@@ -56,11 +64,16 @@ test('two tenants may use the same names and client ids', async () => {
 test("the server's permissions count only in the default tenant", async () => {
   await expect(acme.getTenants()).rejects.toMatchObject(FORBIDDEN);
   expect((await api.call('GET', '/metrics', undefined, ofAcme)).status).toBe(403);
-  await expect(acme.saveRole('boss', { grants: ['tenants.manage'] })).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
+  await expect(acme.saveRole('boss', { grants: ['tenants.manage'] })).rejects.toMatchObject({
+    code: 'INVALID_ARGUMENT',
+  });
 });
 
 test("Camunda's client signs in by OAuth, and its default tenant is the caller's own", async () => {
-  const { secret } = await acme.createOAuthClient('shop', { roles: ['application'], audience: 'zeebe.camunda.io' });
+  const { secret } = await acme.createOAuthClient('shop', {
+    roles: ['application'],
+    audience: 'zeebe.camunda.io',
+  });
   const camunda = createCamundaClient({
     env: {},
     log: { level: 'silent' },
@@ -74,10 +87,17 @@ test("Camunda's client signs in by OAuth, and its default tenant is the caller's
       CAMUNDA_SDK_VALIDATION: 'res:strict',
     },
   });
-  expect(await camunda.createProcessInstance({ processDefinitionId: 'order' })).toMatchObject({ tenantId: 'acme' });
-  const found = await camunda.searchProcessInstances({ filter: { tenantId: '<default>' } }, { consistency: { waitUpToMs: 0 } });
+  expect(await camunda.createProcessInstance({ processDefinitionId: 'order' })).toMatchObject({
+    tenantId: 'acme',
+  });
+  const found = await camunda.searchProcessInstances(
+    { filter: { tenantId: '<default>' } },
+    { consistency: { waitUpToMs: 0 } },
+  );
   expect(found.items.map(({ tenantId }) => tenantId)).toEqual(['acme', 'acme']);
-  await expect(camunda.createProcessInstance({ processDefinitionId: 'order', tenantId: 'bolt' })).rejects.toMatchObject({ status: 403 });
+  await expect(
+    camunda.createProcessInstance({ processDefinitionId: 'order', tenantId: 'bolt' }),
+  ).rejects.toMatchObject({ status: 403 });
   await acme.deleteOAuthClient('shop');
   await expect(camunda.getTopology()).rejects.toMatchObject({ status: 401 });
 });
@@ -93,26 +113,42 @@ test('the token endpoint checks secret, audience and scope, and a new secret end
     [{ grant_type: 'password' }, 400, 'unsupported_grant_type'],
   ])
     expect(await askToken({ ...right, ...wrong })).toMatchObject({ status, body: { error } });
-  const answer = await askToken({ audience: 'mill', scope: 'events.send' }, { authorization: basic('acme%2Frobot', secret) });
+  const answer = await askToken(
+    { audience: 'mill', scope: 'events.send' },
+    { authorization: basic('acme%2Frobot', secret) },
+  );
   expect(answer.headers.get('cache-control')).toBe('no-store');
   const caller = { authorization: `Bearer ${answer.body.access_token}` };
-  expect(await api.ok('GET', '/api/me', undefined, caller)).toMatchObject({ username: 'client:robot', grants: [{ permission: 'events.send' }] });
+  expect(await api.ok('GET', '/api/me', undefined, caller)).toMatchObject({
+    username: 'client:robot',
+    grants: [{ permission: 'events.send' }],
+  });
   const socket = await openSocket(api.url, caller);
   await acme.renewOAuthClientSecret('robot');
   await socket.closed;
-  expect([(await api.call('GET', '/api/me', undefined, caller)).status, (await askToken(right)).status]).toEqual([401, 401]);
+  expect([
+    (await api.call('GET', '/api/me', undefined, caller)).status,
+    (await askToken(right)).status,
+  ]).toEqual([401, 401]);
 });
 
 test('each quota holds, and its use is shown', async () => {
   const limit = (quotas) => server.updateTenant('acme', { quotas });
   const { use } = await limit({ users: 1, versions: 2 });
-  expect(use).toEqual({ activeInstances: 2, users: 1, versions: 1, storedBytes: expect.toSatisfy((bytes) => bytes > 0) });
+  expect(use).toEqual({
+    activeInstances: 2,
+    users: 1,
+    versions: 1,
+    storedBytes: expect.toSatisfy((bytes) => bytes > 0),
+  });
   expect((await api.call('PUT', '/api/users/bob', {}, ofAcme)).status).toBeGreaterThanOrEqual(400);
   const rivals = await Promise.allSettled([acme.deploy([tasks('second')]), acme.deploy([tasks('third')])]);
   expect(rivals.map(({ reason }) => reason?.code).sort()).toEqual(['INVALID_STATE', undefined]);
   await acme.deploy([tasks('order', 'pack')]);
   const { draftKey } = await api.ok('POST', '/api/drafts', tasks('fourth'), ofAcme);
-  expect((await api.call('POST', `/api/drafts/${draftKey}/versions`, { revision: 1 }, ofAcme)).status).toBe(409);
+  expect((await api.call('POST', `/api/drafts/${draftKey}/versions`, { revision: 1 }, ofAcme)).status).toBe(
+    409,
+  );
 
   await limit({ storedBytes: use.storedBytes });
   expect((await start()).body.detail).toContain('stored its quota');
@@ -123,7 +159,13 @@ test('each quota holds, and its use is shown', async () => {
   await limit({ activeInstances: null, startsPerSecond: 1 });
   await eventually(async () => expect((await start()).body.detail).toContain('a second'));
   await limit({ startsPerSecond: null });
-  expect((await acme.getTenant()).quotas).toEqual({ startsPerSecond: null, activeInstances: null, users: 1, versions: 2, storedBytes: null });
+  expect((await acme.getTenant()).quotas).toEqual({
+    startsPerSecond: null,
+    activeInstances: null,
+    users: 1,
+    versions: 2,
+    storedBytes: null,
+  });
 });
 
 test('a disabled tenant is shut out at once, and all of this outlasts a restart', async () => {
@@ -131,7 +173,9 @@ test('a disabled tenant is shut out at once, and all of this outlasts a restart'
   await server.updateTenant('bolt', { isDisabled: true, name: 'Bolt Ltd' });
   await socket.closed;
   expect((await start(ofBolt)).status).toBe(401);
-  await expect(server.updateTenant('default', { isDisabled: true })).rejects.toMatchObject({ code: 'INVALID_STATE' });
+  await expect(server.updateTenant('default', { isDisabled: true })).rejects.toMatchObject({
+    code: 'INVALID_STATE',
+  });
   const reader = await api.callerWith(['instances.read'], ofAcme);
 
   await Promise.all([server.close(), acme.close()]);
@@ -139,10 +183,21 @@ test('a disabled tenant is shut out at once, and all of this outlasts a restart'
   api = await startTestServer(api.settings);
   server = api.server.embed();
   expect((await start(ofBolt)).status).toBe(401);
-  expect((await api.ok('GET', '/api/me', undefined, reader)).grants).toEqual([{ permission: 'instances.read' }]);
-  expect(await server.getTenants()).toMatchObject([{ tenantId: '<default>' }, { quotas: { users: 1 } }, { name: 'Bolt Ltd' }]);
+  expect((await api.ok('GET', '/api/me', undefined, reader)).grants).toEqual([
+    { permission: 'instances.read' },
+  ]);
+  expect(await server.getTenants()).toMatchObject([
+    { tenantId: '<default>' },
+    { quotas: { users: 1 } },
+    { name: 'Bolt Ltd' },
+  ]);
   await server.updateTenant('bolt', { isDisabled: false });
   expect((await start(ofBolt)).status).toBe(200);
-  const { items } = await api.ok('POST', '/api/audit/search', { filter: { action: 'tenant.update' } }, ofBolt);
+  const { items } = await api.ok(
+    'POST',
+    '/api/audit/search',
+    { filter: { action: 'tenant.update' } },
+    ofBolt,
+  );
   expect(items.map(({ username }) => username)).toEqual(['<default>/admin', '<default>/admin']);
 });

@@ -48,6 +48,14 @@ afterAll(async () => {
   await api.server.close();
 });
 
+/** A few at a time, so that the searches among them share their waits for a checkpoint. */
+const inLanes = (calls: Iterable<unknown>, make) =>
+  Promise.all(
+    Array.from({ length: 12 }, async () => {
+      for (const call of calls) await make(call);
+    }),
+  );
+
 const guarded = () => routes.filter(({ config }) => !config.isPublic);
 
 test('every route has a rule, or is listed here as public', () => {
@@ -58,7 +66,10 @@ test('every route has a rule, or is listed here as public', () => {
 });
 
 test('a route without a rule refuses even an administrator', async () => {
-  expect((await api.call('POST', UNRULED)).body).toMatchObject({ status: 403, detail: expect.stringContaining('no rule') });
+  expect((await api.call('POST', UNRULED)).body).toMatchObject({
+    status: 403,
+    detail: expect.stringContaining('no rule'),
+  });
 });
 
 test('a stranger gets 401 everywhere, also where there is no route, and no socket', async () => {
@@ -108,7 +119,6 @@ test('a caller with every permission but the right ones gets 403 from each route
 const FILLED = {
   variables: { changed: true },
   repair: { kind: 'terminate' },
-  changeset: {},
   changes: {},
   content: 'changed',
   data: 'changed',
@@ -118,13 +128,17 @@ const FILLED = {
 
 /** The least that fits a JSON schema, with real keys and names wherever one is asked for. */
 function sample(schema, field: string, key: string) {
-  if (field === 'key' || field === 'id' || /Key$/.test(field)) return key;
+  const fitting = (...texts: string[]) =>
+    texts.find((text) => new RegExp(schema.pattern ?? '').test(text)) ?? texts[0];
+  if (field === 'key' || field === 'id' || /Key$/.test(field)) return fitting(key, '0'.repeat(32));
+  if (field === 'fileId') return estate.fileId;
   if (field in FILLED) return FILLED[field];
   if (/^process(Definition)?Id$/.test(field)) return 'payroll';
   const choice = schema.anyOf?.[0] ?? schema.oneOf?.[0];
   if (choice) return sample(choice, field, key);
   if (schema.enum ?? schema.const) return schema.enum?.[0] ?? schema.const;
-  if (schema.type === 'array') return schema.minItems ? [sample(schema.items, field.replace(/s$/, ''), key)] : [];
+  if (schema.type === 'array')
+    return schema.minItems ? [sample(schema.items, field.replace(/s$/, ''), key)] : [];
   if (schema.type === 'integer' || schema.type === 'number') return 1;
   if (schema.type === 'boolean') return false;
   if (schema.type !== 'object') return 'ann';
@@ -133,33 +147,85 @@ function sample(schema, field: string, key: string) {
   return Object.fromEntries(needed.map(([name, inner]) => [name, sample(inner, name, key)]));
 }
 
+function schemaOf(operation: string | undefined) {
+  const input = operation && inputSchemaOf(operation);
+  return input ? z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }) : { type: 'object' };
+}
+
+/** Only to save time. A route under another path is tried with every key. */
+const KIND_UNDER = {
+  'process-instances': 'instance',
+  'process-definitions': 'definition',
+  'element-instances': 'element',
+  'user-tasks': 'task',
+  tasks: 'task',
+  jobs: 'job',
+  drafts: 'draft',
+  batches: 'batch',
+  versions: 'definition',
+};
+
 /** Each call, once for every key that it could be given. `isAimed` says that it can only succeed on that key's item. */
 function* everyCall(socket, authorization: string) {
   const { keys, ids } = estate;
   const choicesFor = (fields: string[]) =>
-    fields.includes('id') ? Object.values(ids) : fields.some((field) => /(^k|K)ey$/.test(field)) ? Object.values(keys) : [keys.instance];
+    fields.includes('id')
+      ? Object.values(ids)
+      : fields.some((field) => /(^k|K)ey$/.test(field))
+        ? Object.values(keys)
+        : [keys.instance];
   for (const name of Object.keys(RULES)) {
-    const input = inputSchemaOf(name);
-    const schema = input ? z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }) : { type: 'object' };
+    const schema = schemaOf(name);
     const required = schema.required ?? [];
     for (const key of choicesFor(required))
-      yield { name, key, isAimed: required.includes('key'), send: () => socket.ask('call', name, sample(schema, '', key)) };
+      yield {
+        name,
+        key,
+        isAimed: required.includes('key'),
+        send: () => socket.ask('call', name, sample(schema, '', key)),
+      };
   }
   for (const key of Object.values(keys)) {
-    const commands = [['await', {}], ['complete', 1, {}], ['fail', 1, 'no', 0, 0], ['throw', 1, 'code', 'no', {}], ['release', 1]];
-    for (const [kind, ...rest] of commands) yield { name: kind, key, isAimed: true, send: () => socket.ask(kind, key, ...rest) };
+    const commands = [
+      ['await', {}],
+      ['complete', 1, {}],
+      ['fail', 1, 'no', 0, 0],
+      ['throw', 1, 'code', 'no', {}],
+      ['release', 1],
+    ];
+    for (const [kind, ...rest] of commands)
+      yield { name: kind, key, isAimed: true, send: () => socket.ask(kind, key, ...rest) };
   }
   const start = { processId: 'payroll', variables: {}, sequence: 1, answeredBelow: 0 };
   yield { name: 'start', key: '', isAimed: true, send: () => socket.ask('start', start) };
   for (const route of guarded().filter(({ method }) => method !== 'HEAD')) {
     const { method, url } = route;
     const described = document.paths[url.replace(/:(\w+)/g, '{$1}')]?.[method.toLowerCase()];
-    const body = described?.requestBody?.content['application/json']?.schema;
+    const [[type, { schema: body }] = ['application/json', {}]] = Object.entries(
+      described?.requestBody?.content ?? {},
+    );
+    const parameters = described?.parameters ?? [];
     const fields = [...url.matchAll(/:(\w+)/g)].map(([, field]) => field);
-    for (const key of choicesFor(fields)) {
-      const path = url.replace(/:(\w+)/g, (_, field) => sample({}, field, key));
+    const ofField = {
+      ...Object.fromEntries(parameters.map(({ name, schema }) => [name, schema])),
+      ...schemaOf(route.config.operation).properties,
+    };
+    const known = keys[KIND_UNDER[url.split('/')[2]]];
+    for (const key of known ? [known] : choicesFor(fields)) {
+      const valueOf = (field) => sample(ofField[field] ?? {}, field, key);
+      const query = parameters
+        .filter((each) => each.in === 'query' && each.required)
+        .map(({ name }) => [name, valueOf(name)]);
+      const path = `${url.replace(/:(\w+)/g, (_, field) => valueOf(field))}?${new URLSearchParams(query)}`;
       const send = async () => {
-        const { status, text, body: answer } = await api.call(method, path, body && sample(body, '', key), { authorization });
+        const {
+          status,
+          text,
+          body: answer,
+        } = await api.call(method, path, body && sample(body, '', key), {
+          authorization,
+          headers: { 'content-type': type },
+        });
         return { outcome: status < 300 ? 'ok' : answer.title, text };
       };
       yield { name: nameOf(route), key, isAimed: fields.includes('key'), send };
@@ -191,13 +257,16 @@ describe.each([
     const misformed = new Set();
     const tried = new Set();
     socket.subscribe('pay');
-    for (const { name, key, isAimed, send } of everyCall(socket, authorization)) {
+    await inLanes(everyCall(socket, authorization), async ({ name, key, isAimed, send }) => {
       const { outcome, text } = await send();
-      const others = Object.values(estate.keys).filter((each) => !key.includes(each) && !each.includes(key || MARK));
+      const others = Object.values(estate.keys).filter(
+        (each) => !key.includes(each) && !each.includes(key || MARK),
+      );
       const leak = [MARK, ...others].find((secret) => text.includes(secret));
-      if (leak ?? (outcome === 'INTERNAL' || (isAimed && outcome === 'ok'))) faults.push(`${name}: ${text.slice(0, 300)}`);
+      if (leak ?? (outcome === 'INTERNAL' || (isAimed && outcome === 'ok')))
+        faults.push(`${name}: ${text.slice(0, 300)}`);
       if (isAimed) (outcome === 'INVALID_ARGUMENT' ? misformed : tried).add(name);
-    }
+    });
     socket.close();
     expect(faults).toEqual([]);
     expect(socket.jobs).toEqual([]);
@@ -207,8 +276,14 @@ describe.each([
     const after = await estate.state();
     // The colleague shares the tenant, and may leave traces of their own in it.
     const isOwn = ({ username, created }) => (created?.username ?? username).startsWith('client:');
-    expect({ ...after, audit: after.audit.filter((each) => !isOwn(each)), drafts: after.drafts.filter((each) => !isOwn(each)) }).toEqual(before);
-    expect(JSON.stringify(after.audit.filter(isOwn))).not.toMatch(new RegExp(Object.values(estate.keys).join('|')));
+    expect({
+      ...after,
+      audit: after.audit.filter((each) => !isOwn(each)),
+      drafts: after.drafts.filter((each) => !isOwn(each)),
+    }).toEqual(before);
+    expect(JSON.stringify(after.audit.filter(isOwn))).not.toMatch(
+      new RegExp(Object.values(estate.keys).join('|')),
+    );
   });
 });
 
@@ -219,6 +294,8 @@ test('the same calls do reach those items for their owner', async () => {
   for (const { name, key, isAimed, send } of everyCall(socket, authorization))
     if (isAimed && name.startsWith('get') && (await send()).outcome === 'ok') reached.add(key);
   socket.close();
-  expect(Object.entries(estate.keys).flatMap(([kind, key]) => (reached.has(key) ? [] : kind))).toEqual(['job']);
+  expect(Object.entries(estate.keys).flatMap(([kind, key]) => (reached.has(key) ? [] : kind))).toEqual([
+    'job',
+  ]);
   expect((await api.call('POST', `/v2/jobs/${estate.keys.job}/completion`, {})).status).toBe(204);
 });

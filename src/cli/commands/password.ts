@@ -1,20 +1,13 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
 import { stringifyJson } from '../../protocol/index.js';
 import { setPassword } from '../../server/index.js';
 import { type ExitStatus, UsageError } from '../failure.js';
+import { newPassword } from '../new-password.js';
 import type { StoreChoice } from '../server-flags.js';
 
 export interface PasswordFlags {
   stdin?: boolean;
   json?: boolean;
-}
-
-async function readPassword(): Promise<string> {
-  const typed = (await text(process.stdin)).replace(/\r?\n$/, '');
-  if (/^.+$/.test(typed)) return typed;
-  throw new UsageError('Standard input must hold the new password, on one line');
 }
 
 export async function password(
@@ -26,8 +19,8 @@ export async function password(
   if ('data' in store && !existsSync(store.data)) {
     throw new UsageError(`There is no store in ${store.data}: pass the server's --data or --database-url`);
   }
-  const generated = flags.stdin ? undefined : randomBytes(16).toString('hex');
-  await setPassword(store, username, generated ?? (await readPassword()));
+  const { password: chosen, generated } = await newPassword(flags);
+  await setPassword(store, username, chosen);
   if (flags.json) console.log(stringifyJson({ username, password: generated }));
   else console.log(`The password of ${username} is ${generated ? `now ${generated}` : 'changed'}`);
   return 0;

@@ -38,17 +38,23 @@ export async function list(flags: AskFlags): Promise<ExitStatus> {
   return 0;
 }
 
-export async function create(id: string, flags: TenantFlags & { admin: string; stdin?: boolean }): Promise<ExitStatus> {
+export async function create(
+  id: string,
+  flags: TenantFlags & { admin: string; stdin?: boolean },
+): Promise<ExitStatus> {
   const { password, generated } = await newPassword(flags);
   const admin = { username: flags.admin, password };
-  const tenant = await connected(flags, (mill) => mill.createTenant({ id, name: flags.name, admin, quotas: quotasOf(flags) }));
+  const tenant = await connected(flags, (mill) =>
+    mill.createTenant({ id, name: flags.name, admin, quotas: quotasOf(flags) }),
+  );
   const username = `${id}/${flags.admin}`;
   const line = `Created the tenant ${id}. Sign in as ${username}${generated ? ` with the password ${generated}` : ''}`;
   print(flags, { ...tenant, username, password: generated }, [line]);
   return 0;
 }
 
-export const show = (id: string | undefined, flags: AskFlags): Promise<ExitStatus> => showing(flags, (mill) => mill.getTenant(id));
+export const show = (id: string | undefined, flags: AskFlags): Promise<ExitStatus> =>
+  showing(flags, (mill) => mill.getTenant(id));
 
 export const set = (id: string, flags: TenantFlags): Promise<ExitStatus> =>
   showing(flags, (mill) => mill.updateTenant(id, { name: flags.name, quotas: quotasOf(flags) }));

@@ -14,9 +14,14 @@ const STDIN = 'read the new password from standard input instead of generating o
 type Work = (...parameters: never[]) => Promise<ExitStatus>;
 type Add<Module> = (command: Command, name: keyof Module) => void;
 
-function adder<Module extends Record<keyof Module, Work>>(finish: Finish, load: () => Promise<Module>): Add<Module> {
+function adder<Module extends Record<keyof Module, Work>>(
+  finish: Finish,
+  load: () => Promise<Module>,
+): Add<Module> {
   return (command, name) => {
-    withConnection(withJson(command)).action(async (...parameters: unknown[]) => finish(await (await load())[name](...(parameters as never[]))));
+    withConnection(withJson(command)).action(async (...parameters: unknown[]) =>
+      finish(await (await load())[name](...(parameters as never[]))),
+    );
   };
 }
 
@@ -41,10 +46,18 @@ function addCredentialCommands(program: Command, add: Add<typeof access>): void 
   add(withOwner(sub(sessions, 'list', 'list your sessions')), 'listSessions');
   add(sub(sessions, 'revoke <id>', 'end a session'), 'revokeSession');
 
-  const accounts = program.command('accounts').description('set passwords, and link users to the OpenID provider');
+  const accounts = program
+    .command('accounts')
+    .description('set passwords, and link users to the OpenID provider');
   add(sub(accounts, 'list', 'say how each user can sign in'), 'listAccounts');
-  add(sub(accounts, 'set-password <user>', "set another user's password").option('--stdin', STDIN), 'setPassword');
-  add(sub(accounts, 'change-password', 'change your own password').option('--stdin', STDIN), 'changePassword');
+  add(
+    sub(accounts, 'set-password <user>', "set another user's password").option('--stdin', STDIN),
+    'setPassword',
+  );
+  add(
+    sub(accounts, 'change-password', 'change your own password').option('--stdin', STDIN),
+    'changePassword',
+  );
   add(sub(accounts, 'link <user> <subject>', 'say who a user is at the OpenID provider'), 'link');
   add(sub(accounts, 'unlink <user>', 'remove that link'), 'unlink');
 }
@@ -67,7 +80,10 @@ function addRoleCommands(program: Command, add: Add<typeof access>): void {
       .option('--audience <name>', 'which its requests for a token must name; empty for any')
       .option('--description <text>', 'what it is for');
   add(sub(clients, 'list', 'list the clients'), 'listClients');
-  add(withSettings(sub(clients, 'create <id>', 'create a client, and print its secret once')), 'createClient');
+  add(
+    withSettings(sub(clients, 'create <id>', 'create a client, and print its secret once')),
+    'createClient',
+  );
   add(withSettings(sub(clients, 'set <id>', 'change a client')), 'setClient');
   add(sub(clients, 'renew <id>', "replace a client's secret, and end its tokens"), 'renewClient');
   add(sub(clients, 'delete <id>', 'delete a client'), 'deleteClient');
@@ -75,7 +91,8 @@ function addRoleCommands(program: Command, add: Add<typeof access>): void {
 
 function addTenantCommands(program: Command, add: Add<typeof tenants>): void {
   // Commander turns a parser's null into empty text, so "none" is kept as it is.
-  const quota = (text: string): number | 'none' => (text === 'none' ? text : integerBetween(0, Number.MAX_SAFE_INTEGER)(text));
+  const quota = (text: string): number | 'none' =>
+    text === 'none' ? text : integerBetween(0, Number.MAX_SAFE_INTEGER)(text);
   const withSettings = (command: Command): Command =>
     command
       .option('--name <text>', 'as people see it')
@@ -103,5 +120,8 @@ export function addAccessCommands(program: Command, finish: Finish): void {
   add(program.command('whoami').description('say who you are signed in as, and what you may do'), 'whoami');
   addRoleCommands(program, add);
   addCredentialCommands(program, add);
-  addTenantCommands(program, adder(finish, () => import('../commands/tenants.js')));
+  addTenantCommands(
+    program,
+    adder(finish, () => import('../commands/tenants.js')),
+  );
 }

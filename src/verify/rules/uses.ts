@@ -1,6 +1,13 @@
 // Every expression of an element, with what the engine will do with its value.
 import type { Expression } from '../../feel/index.js';
-import type { Element, JobSettings, OutputSettings, Setting, TimerForm } from '../../model/index.js';
+import type {
+  Element,
+  JobSettings,
+  OutputSettings,
+  Setting,
+  TimerForm,
+  UserTaskSettings,
+} from '../../model/index.js';
 
 export type Need =
   | 'boolean'
@@ -46,6 +53,16 @@ function outputUses(output: OutputSettings | undefined, given: readonly string[]
   });
 }
 
+function assignmentUses({ ownAssignee, pool, excluded, alerts }: UserTaskSettings): Use[] {
+  const pools = [pool, ...alerts.map(({ escalation }) => escalation?.pool)].flatMap((each) =>
+    Object.values(each ?? {}),
+  );
+  const given = ['starter', 'completedBy', 'lastCompletedBy'];
+  return [ownAssignee, excluded, ...pools, ...alerts.map(({ duration }) => duration)].flatMap((source) =>
+    use(source, 'the assignment', undefined, { given }),
+  );
+}
+
 function behaviorUses(element: Element): Use[] {
   const { behavior } = element;
   switch (behavior.kind) {
@@ -72,6 +89,7 @@ function behaviorUses(element: Element): Use[] {
     case 'user-task': {
       const { assignee, candidateGroups, candidateUsers, dueDate, followUpDate, priority } = behavior.task;
       return [
+        ...assignmentUses(behavior.task),
         ...use(assignee, 'the assignee'),
         ...use(candidateGroups, 'the candidate groups'),
         ...use(candidateUsers, 'the candidate users'),

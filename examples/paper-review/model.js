@@ -28,7 +28,9 @@ export const paperReview = defineProcess('paper-review', { name: 'Paper review' 
   .userTask('decide', {
     name: 'Decide',
     form: { id: 'paper-decision' },
-    inputs: { reviews: '=answers[item != null]' },
+    // Its own, so that nobody can fill them in beforehand by starting with such variables.
+    inputs: { reviews: '=answers[item != null]', decision: null, letter: null },
+    outputs: { decision: '=decision', letter: '=letter' },
     assignment: { groups: ['editors'], exclude: '=[starter, completedBy.review]' },
     escalations: [{ after: 'P7D', toManager: true }],
   })

@@ -45,7 +45,7 @@ const ROLES: readonly (readonly [name: string, description: string, ...permissio
     'decisions.evaluate',
   ],
   ['worker', 'A program that does jobs', 'jobs.work'],
-  ['task-worker', 'A person who does user tasks', 'tasks.work', 'organisation.read'],
+  ['task-worker', 'A person who does user tasks', 'tasks.work'],
   ['viewer', 'Reads models and instances', 'models.read', 'instances.read'],
   ['auditor', 'Reads the audit log and the feed', 'audit.read', 'feed.read', 'organisation.read'],
   ['accountant', 'Reads statements and sets budgets', 'billing.read', 'budgets.manage'],

@@ -3,5 +3,5 @@ export { ADMIN, checkPassword, savePassword } from './account-rows.js';
 export type { Visitor } from './browser-sessions.js';
 export { ACCESS_LIMITS, RECHECK_MS } from './limits.js';
 export { checkOidcSettings, type OidcSettings } from './oidc-provider.js';
-export { type Pass, revokedCredentials } from './pass.js';
+export { type Pass, passOf, revokedCredentials } from './pass.js';
 export type { Rights } from './rights.js';

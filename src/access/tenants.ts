@@ -17,7 +17,7 @@ import { type QuotaKeeper, quotasOf } from './quotas.js';
 import { checkServing, type Db, requestText } from './registry.js';
 
 function withChanges(row: TenantTable | undefined, changes: QuotaChanges = {}): string {
-  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const given = Object.entries<number | null | undefined>(changes).filter(([, value]) => value !== undefined);
   return JSON.stringify({ ...quotasOf(row), ...Object.fromEntries(given) });
 }
 

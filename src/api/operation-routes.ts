@@ -40,8 +40,7 @@ export function addOperationRoutes(
       config: { operation },
       schema: { summary, tags: [tag] },
       handler: async ({ principal, params, query, body = {} }, reply) => {
-        if (!isVariables(body as never))
-          throw new TidemillError('INVALID_ARGUMENT', 'The body must be a JSON object');
+        if (!isVariables(body)) throw new TidemillError('INVALID_ARGUMENT', 'The body must be a JSON object');
         const input = { ...(query as object), ...(body as object), ...(params as object) };
         const result: unknown = await callOperation(services, principal, operation, input as never);
         if (result === null) return reply.code(204).send();

@@ -174,6 +174,10 @@ export class Connection {
           this.logger.error({ reason: error.message }, 'The engine refuses this client');
         }
         this.down = error;
+        // Waiting would not help them. Workers go on trying, in case access comes back.
+        if (error.code === 'UNAUTHORIZED' || error.code === 'FORBIDDEN')
+          for (const request of this.requests.all())
+            if (request.deadline < Infinity) this.fail(request, error);
       }
       await sleep(backoffMs(tries), undefined, { signal }).catch(() => undefined);
     }

@@ -58,15 +58,25 @@ export class Operator {
    * Like `operate` for each of a batch's process instances, with one wait for them all: a promise each would
    * outlive the load and the commit, and cost more than the repair. Gives the keys for which it did nothing.
    */
-  async operateAll(tenant: string, keys: readonly string[], record: OperationRecord, plan: (run: Run, process: Token) => Work): Promise<string[]> {
+  async operateAll(
+    tenant: string,
+    keys: readonly string[],
+    record: OperationRecord,
+    plan: (run: Run, process: Token) => Work,
+  ): Promise<string[]> {
     const { residence, executor, post } = this.core;
     const isDone = (resident: Resident, key: string): boolean => {
       const { instance, records } = resident;
       if (wasOperated(instance, key, record)) return true;
       const process = instance.items.get(idOfKey(instance, key) ?? -1);
-      if (!(process instanceof Token) || residence.unwrittenBytes > this.environment.settings.unwrittenBytesMax) return false;
+      if (
+        !(process instanceof Token) ||
+        residence.unwrittenBytes > this.environment.settings.unwrittenBytesMax
+      )
+        return false;
       const wasIdle = records.length === 0;
-      if (executor.execute(resident, (run) => operate(run, process, record, plan(run, process)))) return false;
+      if (executor.execute(resident, (run) => operate(run, process, record, plan(run, process))))
+        return false;
       if (wasIdle) resident.shed();
       return true;
     };
@@ -107,7 +117,8 @@ export class Operator {
         return plan(run, item, eventsOf([...chunks.slice(0, current.chunkCount), current.unstoredHistory()]));
       };
       try {
-        return await this.operate(target, record, planWithHistory);
+        await this.operate(target, record, planWithHistory);
+        return undefined;
       } catch (error) {
         if (error !== stale || tries === HISTORY_TRIES_MAX) throw error;
       }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { passOf } from '../../access/index.js';
 import { checkPassword } from '../../access/index.js';
 import * as org from '../../org/index.js';
 import {
@@ -69,9 +70,13 @@ function checkSelfOr(
   username: string,
   permission: 'organisation.read' | 'organisation.manage',
 ): void {
-  if (principal.username === username) return;
+  // A token with scopes does only what they name, even to its owner.
+  if (principal.username === username && !passOf(principal)?.scopes) return;
   if (access.can(principal, permission) || access.can(principal, 'organisation.manage')) return;
-  throw new TidemillError('FORBIDDEN', `For anyone but yourself, this needs the permission ${permission}`);
+  throw new TidemillError(
+    'FORBIDDEN',
+    `For anyone but yourself, or with a scoped token, this needs the permission ${permission}`,
+  );
 }
 
 function writingOffUser(isWrittenOff: boolean): Operation<User> {

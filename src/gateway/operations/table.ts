@@ -78,7 +78,7 @@ function begin<Name extends OperationName>(
   if (!limiter) throw unmet(rights, rule);
   const schema = inputSchemaOf(name);
   if (schema) parseInput(schema, input);
-  return limiter(new Limit(services, principal, rights, rule), (input ?? {}) as InputOf<Name>, run);
+  return limiter(new Limit(services, principal, rights, rule), input ?? {}, run);
 }
 
 /** The one way into an operation, where its rule is enforced. */

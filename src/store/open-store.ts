@@ -28,6 +28,6 @@ export async function openStore(options: StoreOptions): Promise<Store> {
 
 /** A store that lasts only as long as it is open. */
 export async function openMemoryStore(partitionCount: number): Promise<Store> {
-  const { openMemory } = await import('./sqlite/memory.js');
-  return new SqlStore(await openMemory(partitionCount));
+  const { openInThread } = await import('./sqlite/in-thread.js');
+  return new SqlStore(await openInThread(partitionCount));
 }

@@ -90,7 +90,7 @@ it('a prepaid tenant starts only while it has credit, by message too', async () 
   await mill.deploy([defineProcess('told').start({ message: 'go' }).end().build()]);
   await mill.updateBillingAccount({ isPrepaid: true });
   await expect(mill.start('a')).rejects.toThrow('the prepaid credit has run out');
-  await mill.publishMessage('go');
+  await expect(mill.publishMessage('go')).rejects.toThrow('the prepaid credit has run out');
 
   await mill.grantCredit({ reference: 'first', amount: '2' });
   await mill.publishMessage('go');

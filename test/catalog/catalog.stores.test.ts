@@ -1,16 +1,16 @@
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { defineProcess } from '../../src/builder/index.js';
 import { Catalog } from '../../src/catalog/index.js';
-import { openStore, type Store } from '../../src/store/index.js';
+import { type Store } from '../../src/store/index.js';
 import { chain, definitions, end, processTag, start, tasks } from '../support/bpmn.js';
 import { recordingLogger } from '../support/server.js';
-import { freshStore } from '../support/stores.js';
+import { freshStore, openTestStore } from '../support/stores.js';
 
 let store: Store;
 let catalog: Catalog;
 
 beforeAll(async () => {
-  store = await openStore(await freshStore());
+  store = await openTestStore(await freshStore());
   catalog = await Catalog.open(store);
 });
 afterEach(() => vi.restoreAllMocks());

@@ -5,11 +5,10 @@ import { defineProcess } from '../../src/builder/index.js';
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT } from '../../src/protocol/index.js';
 import { openNodeOn } from '../../src/server/index.js';
-import { openStore } from '../../src/store/index.js';
 import { loopbackResolver } from '../outbound/remote.js';
 import { eventually } from '../support/node.js';
 import { recordingLogger } from '../support/server.js';
-import { freshStore } from '../support/stores.js';
+import { freshStore, openTestStore } from '../support/stores.js';
 
 export const HTTP = 'io.camunda:http-json:1';
 export const OUTSIDE = {
@@ -23,7 +22,7 @@ export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, impor
 export async function openOutside(where = undefined, options = {}) {
   where ??= await freshStore();
   const logger = recordingLogger();
-  const store = await openStore({ partitionCount: 2, ...where });
+  const store = await openTestStore({ partitionCount: 2, ...where });
   const settings = { forcedCheckpointGapMs: 5 };
   const node = await openNodeOn(store, { ...OUTSIDE, logger, settings, clockControl: true, ...options });
   await node.services.ownership.ready;

@@ -8,10 +8,9 @@ import { defineProcess } from '../../src/builder/index.js';
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT, SILENT_LOGGER } from '../../src/protocol/index.js';
 import { openNodeOn } from '../../src/server/index.js';
-import { openStore } from '../../src/store/index.js';
 import { HOST, resolver, startMockKafka, startMosquitto, startNats } from '../support/brokers.js';
 import { eventually } from '../support/node.js';
-import { freshStore } from '../support/stores.js';
+import { freshStore, openTestStore } from '../support/stores.js';
 
 export const ORDER = defineProcess('order').start().serviceTask('work', { type: 'work' }).end().build();
 export const SECRET_KEY = Buffer.alloc(32, 7).toString('base64');
@@ -20,7 +19,7 @@ export const SECRET_KEY = Buffer.alloc(32, 7).toString('base64');
 export async function openSourceNode({ where = undefined, ...options } = {}) {
   where ??= await freshStore();
   const logger = SILENT_LOGGER;
-  const store = await openStore({ ...where, partitionCount: 2 });
+  const store = await openTestStore({ ...where, partitionCount: 2 });
   const reach = { outboundAllow: [HOST, '127.0.0.1'], outboundResolver: resolver };
   const node = await openNodeOn(store, { logger, secretKey: SECRET_KEY, ...reach, ...options });
   const { services } = node;

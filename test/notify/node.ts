@@ -5,14 +5,13 @@ import { onTestFinished } from 'vitest';
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT } from '../../src/protocol/index.js';
 import { openNodeOn } from '../../src/server/index.js';
-import { openStore } from '../../src/store/index.js';
 import { recordingLogger } from '../support/server.js';
-import { freshStore } from '../support/stores.js';
+import { freshStore, openTestStore } from '../support/stores.js';
 
 export async function openNotifyingNode({ where = undefined, ...wiring } = {}) {
   where ??= await freshStore();
   const logger = recordingLogger();
-  const store = await openStore({ ...where, partitionCount: 4 });
+  const store = await openTestStore({ ...where, partitionCount: 4 });
   const settings = { forcedCheckpointGapMs: 0, ...wiring.settings };
   const node = await openNodeOn(store, { logger, secretKey: 'k'.repeat(43), ...wiring, settings });
   const { services, sessions } = node;

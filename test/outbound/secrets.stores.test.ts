@@ -4,15 +4,14 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Guard, SECRET_LIMITS, Secrets } from '../../src/outbound/index.js';
 import { SILENT_LOGGER } from '../../src/protocol/index.js';
-import { openStore } from '../../src/store/index.js';
-import { freshStore } from '../support/stores.js';
+import { freshStore, openTestStore } from '../support/stores.js';
 
 let store, secrets;
 const open = (key, keyFile = undefined) => new Secrets({ store, logger: SILENT_LOGGER, key, keyFile });
 const of = (tenant) => ({ tenant, username: 'ada' });
 
 beforeAll(async () => {
-  store = await openStore(await freshStore());
+  store = await openTestStore(await freshStore());
   secrets = open('a key');
 });
 afterAll(() => store.close());

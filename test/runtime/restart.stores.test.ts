@@ -4,11 +4,11 @@ import { readSnapshot, restoreSnapshot, writeSnapshot } from '../../src/engine/i
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT, SILENT_LOGGER, stringifyJson } from '../../src/protocol/index.js';
 import { openNodeOn } from '../../src/server/index.js';
-import { openMemoryStore, openStore } from '../../src/store/index.js';
+import { openMemoryStore } from '../../src/store/index.js';
 import { act, seeded } from '../support/driver.js';
 import { randomModels } from '../support/random-model.js';
 import { repairByChance } from '../support/random-repairs.js';
-import { freshStore, storeKind } from '../support/stores.js';
+import { freshStore, storeKind, openTestStore } from '../support/stores.js';
 
 const SEEDS = Number(process.env.SEEDS ?? 24);
 const SEEDS_ON_DISK = 6;
@@ -134,7 +134,7 @@ test.each(seeds)(
     const stores = [
       await openMemoryStore(3),
       seed <= SEEDS_ON_DISK
-        ? await openStore({ ...(await freshStore()), partitionCount: 3 })
+        ? await openTestStore({ ...(await freshStore()), partitionCount: 3 })
         : await openMemoryStore(3),
     ];
     onTestFinished(() => Promise.all(stores.map((store) => store.close())));

@@ -3,8 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT, SILENT_LOGGER } from '../../src/protocol/index.js';
 import { openNodeOn } from '../../src/server/index.js';
-import { openStore } from '../../src/store/index.js';
-import { freshStore } from './stores.js';
+import { freshStore, openTestStore } from './stores.js';
 
 /** Everything leaves memory at once, so every step goes through the store. */
 export const FORGETFUL = { checkpointIntervalMs: 10, forcedCheckpointGapMs: 5, idleMs: 0 };
@@ -16,7 +15,7 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interv
 export async function openTestNode({ where = undefined, settings = {}, clock = undefined } = {}) {
   where ??= await freshStore();
   const logger = SILENT_LOGGER;
-  const store = await openStore(where);
+  const store = await openTestStore(where);
   const node = await openNodeOn(store, { logger, settings, clock, clockControl: true });
   const { services, sessions } = node;
   const { ownership } = services;

@@ -4,8 +4,7 @@ import { defineProcess } from '../../src/builder/index.js';
 import { embed } from '../../src/gateway/index.js';
 import { DEFAULT_TENANT, SILENT_LOGGER } from '../../src/protocol/index.js';
 import { openNodeOn } from '../../src/server/index.js';
-import { openStore } from '../../src/store/index.js';
-import { freshStore } from '../support/stores.js';
+import { freshStore, openTestStore } from '../support/stores.js';
 
 export const MONDAY = Date.UTC(2030, 0, 7);
 export const DAY = 86_400_000;
@@ -44,7 +43,7 @@ export async function openOffice({ where = undefined, settings = {}, mail = unde
   const isNew = where === undefined;
   where ??= await freshStore();
   const logger = SILENT_LOGGER;
-  const store = await openStore(where);
+  const store = await openTestStore(where);
   const clock = { now: () => now };
   const options = {
     logger,

@@ -1,4 +1,4 @@
-// SQLite in memory and in the caller's thread, for the test kit: the same SQL, with no file or thread to wait for.
+// SQLite in the caller's thread, for tests: the same SQL, with no thread to start or wait for.
 import type { Backend } from '../backend.js';
 import { SqliteBackend } from './backend.js';
 import { Connection } from './connection.js';
@@ -6,12 +6,16 @@ import { Desk } from './desk.js';
 import type { Reply, Request } from './messages.js';
 import { errorOf, type SqliteClient } from './thread-client.js';
 
-export async function openMemory(partitionCount: number): Promise<Backend> {
+/** With a folder, the database is the file in it. */
+export async function openInThread(partitionCount: number, folder?: string): Promise<Backend> {
   const waiting = new Map<number, (reply: Reply) => void>();
-  const desk = new Desk(new Connection({ folder: '', role: 'memory' }), (reply) => {
-    waiting.get(reply.id)?.(reply);
-    waiting.delete(reply.id);
-  });
+  const desk = new Desk(
+    new Connection(folder === undefined ? { folder: '', role: 'memory' } : { folder, role: 'writer' }),
+    (reply) => {
+      waiting.get(reply.id)?.(reply);
+      waiting.delete(reply.id);
+    },
+  );
   let nextId = 0;
   const call: SqliteClient['call'] = (operation, argument) =>
     new Promise((resolve, reject) => {

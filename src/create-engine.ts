@@ -1,6 +1,12 @@
 import type { Mill } from './client/index.js';
 import { embed } from './gateway/index.js';
-import { checkOptionNames, DEFAULT_TENANT, type Logger, SILENT_LOGGER, TidemillError } from './protocol/index.js';
+import {
+  checkOptionNames,
+  DEFAULT_TENANT,
+  type Logger,
+  SILENT_LOGGER,
+  TidemillError,
+} from './protocol/index.js';
 import { openNode } from './server/index.js';
 
 export interface EngineOptions {
@@ -31,7 +37,21 @@ export interface EngineOptions {
   mail?: { smtpUrl: string; from?: string };
 }
 
-const OPTION_NAMES = Object.keys({ data: 0, databaseUrl: 0, logger: 0, partitionCount: 0, leaseMs: 0, backlogMax: 0, idempotencyKeyTtlMs: 0, clockControl: 0, connectors: 0, outboundAllow: 0, secretKey: 0, secretKeyFile: 0, mail: 0 } satisfies Record<keyof EngineOptions, 0>);
+const OPTION_NAMES = Object.keys({
+  data: 0,
+  databaseUrl: 0,
+  logger: 0,
+  partitionCount: 0,
+  leaseMs: 0,
+  backlogMax: 0,
+  idempotencyKeyTtlMs: 0,
+  clockControl: 0,
+  connectors: 0,
+  outboundAllow: 0,
+  secretKey: 0,
+  secretKeyFile: 0,
+  mail: 0,
+} satisfies Record<keyof EngineOptions, 0>);
 
 /** Long enough for the lease of a killed node to run out, and for a large journal to be replayed. */
 const READY_SLACK_MS = 15_000;

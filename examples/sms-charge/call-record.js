@@ -81,6 +81,7 @@ export function problemOf({ source, messageId, sender, recipient, sentAt, part, 
   if (!hasSegment) return 'the segment column is missing';
   if (part === null || part < 1 || part > parts || parts > PARTS_MAX)
     return 'segment is not a part of a message';
-  if (length === null || length > PART_LENGTH_MAX) return `length is not a whole number from 0 to ${PART_LENGTH_MAX}`;
+  if (length === null || length > PART_LENGTH_MAX)
+    return `length is not a whole number from 0 to ${PART_LENGTH_MAX}`;
   return null;
 }

@@ -46,8 +46,11 @@ export class Step {
     position: number,
     inFlightMax: () => number,
   ): Promise<Map<string, Note>> {
-    const callers = reachesCalled(this.order.repair) ? await callersOf(this.parts.store.reads, this.order.principal.tenant, keys) : new Map<string, string[]>();
-    const repairOne = callers.size > 0 ? await this.callersFirst(callers, position) : (key: string) => this.repair(key);
+    const callers = reachesCalled(this.order.repair)
+      ? await callersOf(this.parts.store.reads, this.order.principal.tenant, keys)
+      : new Map<string, string[]>();
+    const repairOne =
+      callers.size > 0 ? await this.callersFirst(callers, position) : (key: string) => this.repair(key);
     let next = 0;
     // Lanes close as soon as live traffic appears. The first one never does.
     const work = async (_: unknown, lane: number): Promise<void> => {

@@ -22,7 +22,8 @@ export function parseJson(text: string): unknown {
       typeof value === 'string' && value.startsWith(MARK) ? parseNumber(value.slice(MARK.length)) : value,
     );
   } catch (error) {
-    const cause = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error).replace(/\s+/g, ' ');
+    const cause =
+      error instanceof RangeError ? 'it is nested too deeply' : messageOf(error).replace(/\s+/g, ' ');
     throw new TidemillError('INVALID_ARGUMENT', `Not valid JSON: ${cause}`);
   }
 }

@@ -79,14 +79,24 @@ export class Repairs {
   }
 
   /** For a batch, and at least one key. Gives the keys that are left for `apply`, which says why if it refuses them too. */
-  async applyAll(principal: Principal, keys: readonly string[], repair: Repair, options: RepairOptions): Promise<readonly string[]> {
+  async applyAll(
+    principal: Principal,
+    keys: readonly string[],
+    repair: Repair,
+    options: RepairOptions,
+  ): Promise<readonly string[]> {
     if (repair.kind === 'rollback' || repair.kind === 'change') return keys;
     const record = recordOf(principal, repair.kind, detailsOf(repair), options);
     const plan = await this.planOf(principal, '', repair, record);
-    return this.parts.ownership.runtime.operator.operateAll(principal.tenant, keys, record, (run, process) => {
-      engine.checkIsProcess(run, process);
-      return plan(run, process);
-    });
+    return this.parts.ownership.runtime.operator.operateAll(
+      principal.tenant,
+      keys,
+      record,
+      (run, process) => {
+        engine.checkIsProcess(run, process);
+        return plan(run, process);
+      },
+    );
   }
 
   resolveIncident(principal: Principal, key: string, options: RepairOptions): Promise<void> {

@@ -78,7 +78,8 @@ export function capture(partition: Partition, carryAfter: number): Capture {
   for (const resident of unwritten) {
     const { instance, records, remains } = resident;
     resident.records = [];
-    resident.carried = !resident.carried && !remains && instance.state === 'ACTIVE' && resident.touchedAt > carryAfter;
+    resident.carried =
+      !resident.carried && !remains && instance.state === 'ACTIVE' && resident.touchedAt > carryAfter;
     if (resident.carried) {
       const offset = journal.open(instance.id);
       old.copyEvents(records, journal.writer);

@@ -123,7 +123,8 @@ export class Checkpointer {
       resident.chunkCount++;
       resident.writing = undefined;
       const hasEnded = resident.status === 'ready' && resident.instance.state !== 'ACTIVE';
-      if (resident.records.length === 0 && (hasEnded || resident.status === 'shed')) this.residence.evict(resident);
+      if (resident.records.length === 0 && (hasEnded || resident.status === 'shed'))
+        this.residence.evict(resident);
     }
     for (const row of checkpoint.startKeys) {
       const text = startKeyText(row);

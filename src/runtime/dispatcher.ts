@@ -110,7 +110,12 @@ export class Dispatcher {
 
   leaving({ instance, tenant, status, remains }: Resident): void {
     if (status !== 'evicted') return;
-    for (const { kind, name } of remains?.waits ?? waitsOf(instance)) if (kind === 'job') this.tenants.get(tenant)?.get(name)?.spill(instance.id - 1);
+    for (const { kind, name } of remains?.waits ?? waitsOf(instance))
+      if (kind === 'job')
+        this.tenants
+          .get(tenant)
+          ?.get(name)
+          ?.spill(instance.id - 1);
   }
 
   /** A job type of this process whose workers are so far behind that more instances would only wait. */

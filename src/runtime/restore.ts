@@ -37,7 +37,9 @@ export async function restore(
     stored.snapshot && !snapshot ? await store.loadInstances([stored.id], { whole: true }) : [];
   const storedEvents = eventsOf(chunks);
   const newEvents = eventsOf(unwritten);
-  await definitions.load(definitionKeysOf(storedEvents).concat(definitionKeysOf(newEvents), snapshot?.definitionKeys ?? []));
+  await definitions.load(
+    definitionKeysOf(storedEvents).concat(definitionKeysOf(newEvents), snapshot?.definitionKeys ?? []),
+  );
 
   const instance = snapshot ? restoreSnapshot(stored.id, snapshot, definitions) : new Instance(stored.id);
   for (const event of storedEvents) apply(instance, event, definitions);

@@ -153,7 +153,8 @@ export class TestInstance {
     const path = await this.path();
     // A misspelt id would pass for ever.
     const unknown = elementIds.filter((id) => !this.#isElement(id));
-    if (unknown.length > 0) throw new AssertionError({ message: `No deployed process has ${listOf(unknown)}` });
+    if (unknown.length > 0)
+      throw new AssertionError({ message: `No deployed process has ${listOf(unknown)}` });
     const passed = elementIds.filter((id) => path.includes(id));
     if (passed.length > 0) await this.#refute(`not to have passed ${listOf(passed)}`);
   }
